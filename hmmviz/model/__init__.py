@@ -1,0 +1,1 @@
+"""Probabilities, models, observations and pure edits of a model."""

@@ -1,0 +1,19 @@
+"""What bad input raises."""
+
+
+class ModelError(ValueError):
+    """The names or tables do not make a model."""
+
+
+class ImpossibleSequence(ValueError):
+    """No path explains the observations. `position` counts from 1; one past the last means that none can end."""
+
+    def __init__(self, message: str, position: int = 0) -> None:
+        super().__init__(message)
+        self.position = position
+
+
+def quoted(text: object, width: int = 40) -> str:
+    """Somebody's text inside a message, cut short if it is long."""
+    whole = str(text)
+    return f"“{whole}”" if len(whole) <= width else f"“{whole[:width]}…”"

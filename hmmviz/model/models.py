@@ -1,0 +1,196 @@
+"""Markov chains and hidden Markov models, always valid and never changed."""
+
+import html
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, Self
+
+import numpy as np
+
+from hmmviz.model.errors import ModelError, quoted
+from hmmviz.model.probability import show_parameter
+from hmmviz.model.table import TITLES, Entry, Table, TableName, check_sums, place_name, read_table, sums_to_one
+
+MISSING = "?"
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Model:
+    """What chains and HMMs share. The arrays are read-only floats; `tables` also holds the exact values."""
+
+    states: tuple[str, ...]
+    initial: np.ndarray
+    transitions: np.ndarray
+    tables: Mapping[TableName, Table] = field(repr=False)
+
+    def _fill(self, states: Iterable[object], initial: Any, transitions: Any) -> None:
+        names = _checked_names(states, "state")
+        start = read_table("initial", initial if isinstance(initial, Table) else [initial], ("",), names)
+        check_sums("initial", start, ("",))
+        vars(self).update(states=names, initial=start.values[0], tables={"initial": start})
+        self._set_table("transitions", read_table("transitions", transitions, names, names))
+
+    def _set_table(self, name: TableName, table: Table) -> None:
+        vars(self).update({name: table.values, "tables": {**self.tables, name: table}})
+
+    @property
+    def alphabet(self) -> tuple[str, ...]:
+        """What is observed: an HMM's symbols, or a chain's own states."""
+        return self.states
+
+    def labels(self, table: TableName) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The names of a table's rows and columns."""
+        return ("",) if table == "initial" else self.states, self.alphabet if table == "emissions" else self.states
+
+    def name_of(self, entry: Entry) -> str:
+        rows, columns = self.labels(entry.table)
+        return place_name(entry.table, rows[entry.row], columns[entry.column])
+
+    def exact(self, entry: Entry) -> Fraction:
+        return self.tables[entry.table].exact(entry.row, entry.column)
+
+    def replace(self, **parts: Any) -> Self:
+        """A copy with other names or tables, given as to the constructor."""
+        current: dict[Any, Any] = {"states": self.states, **self._extra_names(), **self.tables}
+        return type(self)(**{**current, **parts})
+
+    def with_rows(self, table: TableName, rows: Mapping[int, Sequence[Fraction]]) -> Self:
+        return self.replace(**{str(table): self.tables[table].with_rows(rows)})
+
+    def _extra_names(self) -> dict[str, tuple[str, ...]]:
+        return {}
+
+    @cached_property
+    def _identity(self) -> tuple[object, ...]:
+        tables = ((table.values.tobytes(), frozenset(table.fractions.items())) for table in self.tables.values())
+        return (self.states, self.alphabet, *tables)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def _repr_html_(self) -> str:
+        parts = []
+        for name, table in self.tables.items():
+            rows, columns = ([html.escape(label) for label in labels] for labels in self.labels(name))
+            body = "".join(
+                f"<tr><th>{row}</th>{''.join(f'<td>{show_parameter(value)}</td>' for value in values)}</tr>"
+                for row, values in zip(rows, table.rows())
+            )
+            header = "".join(f"<th>{label}</th>" for label in (TITLES[name], *columns))
+            parts.append(f'<table class="tex2jax_ignore mathjax_ignore"><tr>{header}</tr>{body}</table>')
+        return "".join(parts)
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class MarkovChain(Model):
+    def __init__(self, states: Iterable[object], initial: Any, transitions: Any) -> None:
+        self._fill(states, initial, transitions)
+        check_sums("transitions", self.tables["transitions"], self.states)
+
+    @cached_property
+    def observed(self) -> "HMM":
+        """The HMM in which each state emits its own name, so that every algorithm serves a chain too."""
+        start, moves = self.tables["initial"], self.tables["transitions"]
+        return HMM(self.states, self.states, start, moves, np.eye(len(self.states)))
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class HMM(Model):
+    """A state without emissions is silent, and a silent state with no way out ends the sequence."""
+
+    symbols: tuple[str, ...]
+    emissions: np.ndarray
+    is_silent: np.ndarray = field(repr=False)
+    is_end: np.ndarray = field(repr=False)
+    silent_order: tuple[int, ...] = field(repr=False)
+
+    def __init__(
+        self, states: Iterable[object], symbols: Iterable[object], initial: Any, transitions: Any, emissions: Any
+    ) -> None:
+        self._fill(states, initial, transitions)
+        vars(self).update(symbols=_checked_names(symbols, "symbol"))
+        self._set_table("emissions", read_table("emissions", emissions, self.states, self.symbols))
+        check_sums("emissions", self.tables["emissions"], self.states, may_be_empty=True)
+        is_silent = ~self.emissions.any(axis=1)
+        if is_silent.all():
+            raise ModelError("No state emits anything. Give at least one state emissions.")
+        only_loops = sums_to_one(self.transitions.diagonal()) & (np.count_nonzero(self.transitions, axis=1) == 1)
+        if (ends := np.flatnonzero(is_silent & only_loops)).size:
+            no_way_out = {int(end): [Fraction(0)] * len(self.states) for end in ends}
+            self._set_table("transitions", self.tables["transitions"].with_rows(no_way_out))
+        check_sums("transitions", self.tables["transitions"], self.states, may_be_empty=is_silent)
+        vars(self).update(is_silent=is_silent, is_end=~self.transitions.any(axis=1))
+        vars(self).update(silent_order=self._sorted_silent_states())
+
+    def _sorted_silent_states(self) -> tuple[int, ...]:
+        silent = np.flatnonzero(self.is_silent).tolist()
+        try:
+            sources = {j: [i for i in silent if self.transitions[i, j]] for j in silent}
+            return tuple(TopologicalSorter(sources).static_order())
+        except CycleError as error:
+            cycle = " → ".join(self.states[state] for state in error.args[1])
+            raise ModelError(f"The silent states {cycle} form a cycle. Remove a step, or let one emit.") from None
+
+    def _extra_names(self) -> dict[str, tuple[str, ...]]:
+        return {"symbols": self.symbols}
+
+    @property
+    def alphabet(self) -> tuple[str, ...]:
+        return self.symbols
+
+    @cached_property
+    def has_end(self) -> bool:
+        return bool(self.is_end.any())
+
+    @property
+    def is_final(self) -> np.ndarray:
+        """Where a path may stop: in an end state if there is one, else in any emitting state."""
+        return self.is_end if self.has_end else ~self.is_silent
+
+    @cached_property
+    def chain(self) -> MarkovChain:
+        """The hidden chain. An end state absorbs."""
+        count = len(self.states)
+        loops = {end: [Fraction(j == end) for j in range(count)] for end in np.flatnonzero(self.is_end).tolist()}
+        return MarkovChain(self.states, self.tables["initial"], self.tables["transitions"].with_rows(loops))
+
+
+def as_hmm(model: Model) -> HMM:
+    if isinstance(model, HMM):
+        return model
+    if isinstance(model, MarkovChain):
+        return model.observed
+    raise ModelError(f"Expected an HMM or a MarkovChain, not {quoted(model)}.")
+
+
+def as_chain(model: Model) -> MarkovChain:
+    return model if isinstance(model, MarkovChain) else as_hmm(model).chain
+
+
+def _checked_names(source: Iterable[object], kind: str) -> tuple[str, ...]:
+    if not isinstance(source, Iterable) or isinstance(source, set | frozenset):
+        raise ModelError(f"The {kind}s must be a list of names, in order.")
+    names: dict[str, None] = {}
+    for item in source:
+        if not isinstance(item, str | int | np.integer):
+            raise ModelError(f"A {kind}'s name must be text, not {quoted(type(item).__name__)}.")
+        name = str(item).strip()
+        if not name:
+            raise ModelError(f"A {kind} needs a name.")
+        if name == MISSING:
+            raise ModelError(f"“?” stands for a missing observation, so it cannot name a {kind}.")
+        if not name.isprintable() and any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in name):
+            raise ModelError(f"The {kind} {name[:40]!r} has a line break, a tab or a control character in its name.")
+        if name in names:
+            raise ModelError(f"Two {kind}s are named {quoted(name)}.")
+        names[name] = None
+    if not names:
+        raise ModelError(f"A model needs at least one {kind}.")
+    return tuple(names)
