@@ -1,0 +1,1 @@
+"""Inference, paths, sampling, exact statistics and learning."""
