@@ -1,0 +1,70 @@
+"""The examples: one model file each, with a hint and, for the core ones, a lesson."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from hmmviz.files.model_file import load_work
+from hmmviz.model.errors import quoted
+from hmmviz.model.models import Model
+from hmmviz.model.work import Record, Work
+
+EXAMPLES = (
+    "lunch",
+    "cairo-weather",
+    "birth-life-death",
+    "two-coins",
+    "casino",
+    "ice-cream",
+    "umbrella",
+    "healthy-fever",
+    "splice-site",
+    "gc-content",
+    "profile",
+    "land-of-oz",
+    "drunkards-walk",
+    "cpg-island",
+    "cpg-background",
+)
+
+
+@dataclass(frozen=True)
+class LessonStep:
+    """A question, the page and view that answer it, and the answer in words, which holds for `work` only."""
+
+    question: str
+    answer: str
+    page: str
+    work: Work
+    view: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Example:
+    work: Work
+    hint: str
+    lesson: tuple[LessonStep, ...]
+
+
+def example(name: str) -> Model:
+    return load_example(name).work.model
+
+
+@cache
+def load_example(name: str) -> Example:
+    if name not in EXAMPLES:
+        raise ValueError(f"There is no example {quoted(name)}. The examples are {', '.join(EXAMPLES)}.")
+    stored = load_work(files(__name__).joinpath(f"{name}.json").read_bytes())
+    work = replace(stored, example=name, extra={})
+    lesson = tuple(
+        LessonStep(step["question"], step["answer"], step["page"], _changed(work, step), step.get("view", {}))
+        for step in stored.extra.get("lesson", ())
+    )
+    return Example(work, stored.extra["hint"], lesson)
+
+
+def _changed(work: Work, step: Mapping[str, Any]) -> Work:
+    work = replace(work, model=work.model.replace(**step.get("model", {})))
+    return work.with_record(Record(step["observations"])) if "observations" in step else work

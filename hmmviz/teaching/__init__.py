@@ -1,0 +1,1 @@
+"""Explanations, worked solutions, exercises and marking, all as data for others to render."""

@@ -1,0 +1,48 @@
+"""Short arguments, with the user's numbers put in."""
+
+import numpy as np
+
+from hmmviz.algorithms.long_run import LongRun
+from hmmviz.model.probability import show
+from hmmviz.teaching.document import Block, Braced, Formula, listed, paragraph, strong
+
+
+def geometric_length(q: float) -> list[Block]:
+    stay, leave = show(q, 10), show(1 - q)
+    return [
+        paragraph(f"After every symbol the sequence goes on with the same probability, q = {stay}."),
+        Formula(["P(N) = ", Braced(["qᴺ⁻¹"], "go on N − 1 times"), " ", Braced(["(1 − q)"], "stop"), f" = {stay}ᴺ⁻¹ × {leave}"]),
+        paragraph("These sum to 1, by the geometric series: (1 − q)(1 + q + q² + …) = (1 − q) / (1 − q)."),
+        paragraph(
+            "The mean m is one symbol and then, with probability q, the same again: m = 1 + q m. So m = 1 / (1 − q) = ",
+            strong(show(1 / (1 - q))),
+            ".",
+        ),
+    ]
+
+
+def limit_in_words(run: LongRun) -> str:
+    """Whether the forecast settles on one distribution, and if not, why."""
+    closed = run.closed_classes
+    periodic = [group for group in closed if (group.period or 1) > 1]
+    reasons = []
+    if len(closed) > 1:
+        reasons.append(
+            f"The chain can be caught in any of {len(closed)} closed classes, so where it ends up depends on where it "
+            "starts. Each has a stationary distribution, and so has every mixture of them."
+        )
+    reasons += [
+        f"The class of {listed(group.states)} has period {group.period}: it returns only at multiples of {group.period} "
+        "steps, so a forecast can cycle for ever. Its stationary distribution is the share of time in each state."
+        for group in periodic[:3]
+    ]
+    if reasons:
+        return " ".join(["There is no single limit.", *reasons])
+    passing = f" {listed(run.transient_states)}: left for good, sooner or later." if run.transient_states else ""
+    return f"From any start, the forecast settles on the one stationary distribution.{passing}"
+
+
+def multiplication_counts(transitions: np.ndarray, emitting: int, length: int, log_paths: float) -> tuple[int, float]:
+    """Multiplications by the forward algorithm, and the log of those by listing every path, without silent states."""
+    by_forward = (length - 1) * int(np.count_nonzero(transitions)) + length * emitting
+    return by_forward, log_paths + float(np.log(2 * length - 1))

@@ -1,0 +1,65 @@
+"""The symbols that three textbooks use for the same quantities, and the scales that numbers are shown on."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from hmmviz.teaching.document import Inline, Span
+
+
+@dataclass(frozen=True)
+class Notation:
+    """Durbin subscripts the state and brackets the position; the others do the reverse."""
+
+    letters: Mapping[str, str]
+    emission_letter: str = "b"
+    observation: str = "o"
+    time: str = "t"
+    length: str = "T"
+    source: str = "i"
+    target: str = "j"
+    state_first: bool = False
+
+    def cell(self, algorithm: str, time: object, state: str) -> list[Inline]:
+        sub, argument = (state, time) if self.state_first else (time, state)
+        return [Span(self.letters[algorithm], "symbol", str(sub)), f"({argument})"]
+
+    def start(self, state: str) -> list[Inline]:
+        return [Span("a", "symbol", f"0{state}") if self.state_first else Span("π", "symbol", state)]
+
+    def step(self, source: str, target: str) -> list[Inline]:
+        return [Span("a", "symbol", source + target)]
+
+    def emission(self, state: str, time: str) -> list[Inline]:
+        return [Span(self.emission_letter, "symbol", state), "(", Span(self.observation, "symbol", time), ")"]
+
+    def table_letter(self, table: str) -> str:
+        return {"initial": "a₀" if self.state_first else "π", "transitions": "a"}.get(table, self.emission_letter)
+
+
+def _letters(letters: str) -> dict[str, str]:
+    return dict(zip(("forward", "backward", "viterbi", "posterior"), letters))
+
+
+NOTATIONS = {
+    "Rabiner": Notation(_letters("αβδγ"), observation="O"),
+    "Durbin": Notation(_letters("fbvP"), "e", "x", time="i", length="L", source="k", target="l", state_first=True),
+    "Jurafsky and Martin": Notation(_letters("αβvγ")),
+}
+
+SCALES = {
+    "probabilities": "Probabilities",
+    "fractions": "Exact fractions",
+    "ln": "Logs, base e",
+    "log2": "Logs, base 2",
+    "log10": "Logs, base 10",
+    "shares": "Shares of the column",
+}
+LOG_BASES = {"ln": math.e, "log2": 2.0, "log10": 10.0}
+LOG_NAMES = {"ln": "ln", "log2": "log₂", "log10": "log₁₀"}
+
+
+@dataclass(frozen=True)
+class Style:
+    notation: Notation = NOTATIONS["Rabiner"]
+    scale: str = "probabilities"
