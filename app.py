@@ -1,0 +1,17 @@
+"""Navigation. Start it with `streamlit run app.py`, or with the `hmmviz` command."""
+
+import streamlit as st
+
+from hmmviz.ui import server
+from hmmviz.ui.shell import PAGES, run_page
+
+
+def main() -> None:
+    pages = {
+        path: st.Page(f"pages/{path.replace('-', '_')}.py", title=title, url_path=path, default=path == "explore")
+        for path, title in PAGES.items()
+    }
+    run_page(st.navigation(list(pages.values()), position="top"), pages)
+
+
+app = st.App(main, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan)

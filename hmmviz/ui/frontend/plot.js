@@ -1,0 +1,36 @@
+// Drawing a figure with plotly.js, served by the app itself, in the page's theme.
+
+import { element } from "./dom.js";
+
+export const plotlyLoaded = new Promise((onload, onerror) => {
+  document.head.append(element("script", { src: new URL("plotly/plotly.min.js", import.meta.url), onload, onerror }));
+});
+
+const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, typesetMath: false, scrollZoom: false };
+
+function isDark(colour) {
+  const [red, green, blue] = colour.trim().slice(1).match(/../g) ?? [];
+  return parseInt(red, 16) + parseInt(green, 16) + parseInt(blue, 16) < 384;
+}
+
+// Figures are built in the light theme's colours.
+function parsed(json, { theme, dark }) {
+  if (!isDark(theme)) return JSON.parse(json);
+  const swap = (value) => (typeof value === "string" && Object.hasOwn(dark, value) ? dark[value] : value);
+  return JSON.parse(json, (key, value) => {
+    if (!key.endsWith("color")) return value;
+    return Array.isArray(value) ? value.map(swap) : swap(value);
+  });
+}
+
+export function drawFigure(node, json, look) {
+  const { data, layout } = parsed(json, look);
+  Plotly.react(node, data, layout, CONFIG);
+}
+
+// Always on white, as a paper or a slide wants it.
+export function figureImage(json, format) {
+  const { data, layout } = JSON.parse(json);
+  const size = { width: layout.width, height: layout.height, scale: format === "png" ? 3 : 1 };
+  return Plotly.toImage({ data, layout: { ...layout, paper_bgcolor: "#ffffff" }, config: CONFIG }, { format, ...size });
+}
