@@ -13,7 +13,9 @@ from hmmviz.ui.session import START_FILE_VARIABLE
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="hmmviz", description="Explore hidden Markov models in the browser.")
     parser.add_argument("model_file", nargs="?", type=Path, metavar="MODEL_FILE", help="a model file to open")
-    parser.add_argument("--port", type=int, metavar="N", help="the port to listen on (default: the first free from 8501)")
+    parser.add_argument(
+        "--port", type=int, metavar="N", help="the port to listen on (default: the first free from 8501)"
+    )
     parser.add_argument("--host", metavar="ADDRESS", help="serve a class at this address of this computer")
     options = parser.parse_args(arguments)
     if options.port is not None and not 0 < options.port < 65536:

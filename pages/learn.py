@@ -1,1 +1,30 @@
+"""Learn: training starts by itself, and can then be scrubbed through."""
 
+from hmmviz.ui import controls
+from hmmviz.ui.board import board
+from hmmviz.ui.panels.learning import Replay, counting_panels, progress_panel
+from hmmviz.ui.shell import beside_grids
+from hmmviz.ui.training_setup import job_for, training_controls
+from hmmviz.ui.workspace import Workspace
+
+# A job that is done within this many seconds never shows its progress.
+PATIENCE = 0.25
+
+
+def learn(space: Workspace) -> None:
+    data, plan = training_controls(space)
+    if plan.method == "counting":
+        board(space, counting_panels(space, data, plan))
+        return
+    job = job_for(space, plan)
+    if not job.is_done(PATIENCE):
+        board(space, [progress_panel(job)], poll=True)
+        return
+    if job.error:
+        raise ValueError(str(job.error))
+    board(space, Replay(space, data, job).player())
+    if job.was_stopped:
+        controls.button(space, "Train again", lambda: space.scratch.pop("job", None))
+
+
+beside_grids(learn)

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hmmviz.algorithms.decoding import trace
 from hmmviz.algorithms.kernels.combine import count_in_logs, weigh_arrivals
-from hmmviz.algorithms.sweep import Batch, Weights, require_possible, sweep, sweep_both_ways, weights_of
+from hmmviz.algorithms.sweep import Batch, Weights, best_sweep, require_possible, sweep, sweep_both_ways, weights_of
 from hmmviz.algorithms.trellis import backward, forward
 from hmmviz.model.models import HMM
 from hmmviz.model.probability import log_of
@@ -46,6 +47,13 @@ def expected_counts(model: HMM, batch: Batch, weights: Weights | None = None) ->
     tables = (ahead.log2_cells(), ahead.shifts, behind.log2_cells(), behind.shifts)
     count_in_logs(logs.into, logs.entry, *tables, logs.likelihoods, *sequences, starts, moves, emitted)
     return Tables(starts[None], moves, emitted[:-1].T), float(ahead.log_totals.sum())
+
+
+def best_path_counts(model: HMM, batch: Batch, weights: Weights | None = None) -> tuple[Tables, float]:
+    logs = (weights or weights_of(model)).in_logs()
+    table = best_sweep(logs, batch)
+    require_possible(model, batch, table)
+    return path_counts(model, batch, trace(logs, batch, table, keep_silent=True)[0]), float(table.log_totals.sum())
 
 
 def path_counts(model: HMM, batch: Batch, paths: Batch) -> Tables:

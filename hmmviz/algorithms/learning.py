@@ -9,14 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from hmmviz.algorithms.counts import Tables, expected_counts, path_counts
-from hmmviz.algorithms.decoding import trace
+from hmmviz.algorithms.counts import Tables, best_path_counts, expected_counts, path_counts
 from hmmviz.algorithms.paths import read_path
-from hmmviz.algorithms.sweep import Batch, Weights, best_sweep, many_sequences, require_possible, weights_of
+from hmmviz.algorithms.sweep import Batch, many_sequences, weights_of
 from hmmviz.algorithms.trellis import total_log_likelihood
 from hmmviz.model.errors import quoted
 from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
-from hmmviz.model.observations import Observations
+from hmmviz.model.observations import Observations, decode
 from hmmviz.model.probability import parse_number
 from hmmviz.model.rows import normalised
 from hmmviz.model.table import TITLES, Table
@@ -96,13 +95,6 @@ def viterbi_training(
     hmm = as_hmm(model)
     update = reestimation(hmm, hold, pseudocount)
     return climb(hmm, many_sequences(hmm, sequences), update, max_iterations, tolerance, watch, best_only=True)
-
-
-def best_path_counts(model: HMM, batch: Batch, weights: Weights | None = None) -> tuple[Tables, float]:
-    logs = (weights or weights_of(model)).in_logs()
-    table = best_sweep(logs, batch)
-    require_possible(model, batch, table)
-    return path_counts(model, batch, trace(logs, batch, table, keep_silent=True)[0]), float(table.log_totals.sum())
 
 
 def climb(
@@ -190,5 +182,4 @@ def estimate_chain(states: Sequence[str], sequences: Sequences) -> MarkovChain:
     uniform = [Fraction(1, len(states))] * len(states) if states else []
     blank = MarkovChain(states, uniform, [uniform] * len(states)).observed
     batch = many_sequences(blank, sequences)
-    paths = [np.array(blank.symbols + ("?",))[batch[n]] for n in range(len(batch))]
-    return count_labelled(blank, batch, paths).chain
+    return count_labelled(blank, batch, [decode(blank.states, batch[n]) for n in range(len(batch))]).chain

@@ -78,9 +78,9 @@ def read_path(model: Model, path: Observations, observations: Observations | Bat
     """A path by its states' names. With observations, its end may be left out, or all its silent states."""
     hmm = as_hmm(model)
     visits = encode(hmm.states, path, "state")
-    if not len(visits):
+    if not len(visits) and (observations is None or not hmm.has_end):
         raise ValueError("The path is empty. Give at least one state.")
-    if visits.max() == len(hmm.states):
+    if visits.max(initial=0) == len(hmm.states):
         raise ValueError(f"Position {visits.argmax() + 1} of the path is missing. A path names every state.")
     if observations is None:
         return Path(hmm, visits)

@@ -1,15 +1,19 @@
 """Random starts for training, and comparing what was learned with the truth."""
 
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
-from hmmviz.algorithms.counts import Tables
 from hmmviz.algorithms.emitting import normalised_rows
-from hmmviz.algorithms.learning import Hold, held_rows
+from hmmviz.algorithms.learning import Hold, Training, held_rows
+from hmmviz.algorithms.sweep import Batch
 from hmmviz.model.models import HMM
 from hmmviz.model.rows import shared_out
+
+WORTH_SHARING = 200_000
 
 
 def random_start(model: HMM, seed: int, states: int | None = None, hold: Hold = ()) -> HMM:
@@ -38,6 +42,13 @@ def _fully_connected(model: HMM, states: int) -> HMM:
     return HMM(names, model.symbols, emits / states, transitions, emissions)
 
 
+def train_each(starts: Sequence[HMM], train: Callable[[HMM], Training], data: Batch) -> list[Training]:
+    """Two at a time, once the kernels, which release the GIL, are most of an iteration."""
+    is_long = len(data.rows) * (len(starts[0].states) ** 2 + 16) >= WORTH_SHARING
+    with ThreadPoolExecutor(2 if is_long else 1) as pool:
+        return list(pool.map(train, starts))
+
+
 @dataclass(frozen=True)
 class Match:
     """`pairs[i]` is the true state most like learned state i. `error` is the largest difference in a parameter."""
@@ -62,12 +73,14 @@ def match_states(learned: HMM, truth: HMM) -> Match:
     return Match(pairs, float(max(np.abs(moves).max(), np.abs(emitted).max())))
 
 
-def rounded(model: HMM, start: HMM | None = None) -> HMM:
-    """The model in short decimals, but for rows it shares with `start`. Nothing possible becomes impossible."""
+def rounded(model: HMM, original: HMM) -> HMM:
+    """In short decimals, but for rows that are the original's own. Nothing possible becomes impossible."""
     parts = {}
-    for (name, table), before in zip(model.tables.items(), Tables.of(start or model)):
-        changed = (table.values != before).any(axis=1) if start else table.values.any(axis=1)
-        rows = {i: shared_out(Fraction(1), table.row(i), places=4) for i in np.flatnonzero(changed).tolist()}
+    for (name, table), before in zip(model.tables.items(), original.tables.values()):
+        rows = {}
+        for i in np.flatnonzero(table.values.any(axis=1)).tolist():
+            is_own = table.values.shape == before.values.shape and (table.values[i] == before.values[i]).all()
+            rows[i] = before.row(i) if is_own else shared_out(Fraction(1), table.row(i), places=4)
         parts[str(name)] = table.with_rows(rows)
     return model.replace(**parts)
 

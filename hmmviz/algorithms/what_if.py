@@ -116,7 +116,9 @@ class Dials:
 
         def update(old: Tables, counts: Tables) -> Tables:
             totals = [getattr(counts, entry.table)[entry.row].sum() for entry in self.entries]
-            return self._tables([counts.at(e) / total if total else old.at(e) for e, total in zip(self.entries, totals)])
+            return self._tables(
+                [counts.at(e) / total if total else old.at(e) for e, total in zip(self.entries, totals)]
+            )
 
         start = self.model_at(*(Tables.of(self.model).at(entry) for entry in self.entries))
         return climb(start, batch, update, max_iterations, 1e-8)

@@ -81,7 +81,13 @@ def _path_trace(colour: str, width: float, dash: str, shapes: list[Points]) -> T
     for key in "xy":
         trace[key] = [None if value != value else value for value in trace[key]]
     line = {"color": colour, "width": width, "dash": dash or "solid", "simplify": False}
-    return {**trace, "mode": "lines", "line": line, **_DEAF, **({} if width else {"fill": "toself", "fillcolor": colour})}
+    return {
+        **trace,
+        "mode": "lines",
+        "line": line,
+        **_DEAF,
+        **({} if width else {"fill": "toself", "fillcolor": colour}),
+    }
 
 
 _GAP = np.array([complex(np.nan, np.nan)])

@@ -124,7 +124,13 @@ def binned(values: np.ndarray, exact: Distribution) -> tuple[np.ndarray, int, np
     edges = np.append(starts, starts[-1] + width)
     simulated = np.histogram(values, edges - 0.5)[0] / max(len(values), 1)
     expected = np.histogram(np.arange(len(exact.probabilities)), edges - 0.5, weights=exact.probabilities)[0]
-    return starts, width, simulated, expected, float(((values < low) | (values >= edges[-1])).mean()) if len(values) else 0
+    return (
+        starts,
+        width,
+        simulated,
+        expected,
+        float(((values < low) | (values >= edges[-1])).mean()) if len(values) else 0,
+    )
 
 
 def histogram(values: np.ndarray, exact: Distribution, size: Size = DEFAULT_SIZE, title: str = "") -> Figure:
@@ -158,7 +164,12 @@ def _bars_and_exact(
     width: int = 1,
 ) -> Figure:
     common = {"x": numbers(at), "hovertext": labels, "hoverinfo": "text+y+name"}
-    bars = {"type": "bar", "name": "simulated", "y": numbers(simulated), "marker": {"color": colour, "line": {"width": 0}}}
+    bars = {
+        "type": "bar",
+        "name": "simulated",
+        "y": numbers(simulated),
+        "marker": {"color": colour, "line": {"width": 0}},
+    }
     marker = {"size": 5 if "lines" in mode else 9, "color": INK}
     curve = {"type": "scatter", "name": "exact", "y": numbers(expected), "mode": mode, "marker": marker}
     traces = [{**common, **bars, "width": 0.88 * width}, {**common, **curve, "line": {"color": INK, "width": 1.5}}]
@@ -169,7 +180,10 @@ def running_mean(values: np.ndarray, exact: Distribution, size: Size, most: int,
     """The mean so far, in a band of two standard errors about the exact mean."""
     counts = np.unique(np.geomspace(1, max(most, 2), 200).astype(int))
     reach, seen = 2 * exact.deviation / np.sqrt(counts), counts[counts <= len(values)]
-    outline = {"x": numbers([*counts, *counts[::-1]]), "y": numbers([*(exact.mean + reach), *(exact.mean - reach[::-1])])}
+    outline = {
+        "x": numbers([*counts, *counts[::-1]]),
+        "y": numbers([*(exact.mean + reach), *(exact.mean - reach[::-1])]),
+    }
     band = {"type": "scatter", **outline, "fill": "toself", "fillcolor": tinted("#7d8ba1", 0.25), "mode": "none"}
     curves: list[Line | Trace] = [
         {**band, "name": "± 2 standard errors", "hoverinfo": "skip"},
@@ -187,7 +201,13 @@ def landscape(
     low, high = (float(np.quantile(finite, 0.2)), float(finite.max())) if len(finite) else (0, 1)
     bar = {"thickness": 10, "outlinewidth": 0, "tickfont": {"size": 11}, "x": 1, "xpad": 4}
     surface = {"type": "heatmap", "x": numbers(values), "y": numbers(values), "z": numbers(logs.round(4))}
-    style = {"zmin": min(low, high - 1e-3), "zmax": high, "colorscale": "Cividis", "colorbar": bar, "hoverongaps": False}
+    style = {
+        "zmin": min(low, high - 1e-3),
+        "zmax": high,
+        "colorscale": "Cividis",
+        "colorbar": bar,
+        "hoverongaps": False,
+    }
     path = Line(climb[:, 0], climb[:, 1], "Baum-Welch's climb", "#d55e00").trace()
     path |= {"mode": "lines+markers", "hoverinfo": "skip", "marker": {"size": 6, "line": {"color": PAPER, "width": 1}}}
     traces = [{**surface, **style, "hoverinfo": "x+y+z"}, path, dot(*climb[0], name="this model")]

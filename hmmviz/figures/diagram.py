@@ -124,13 +124,22 @@ class _Drawing:
         reach = scene.radius + min(24, scene.radius + 2)
         for state in starts:
             centre = scene.centres[state]
-            taken = [arrow.points[0] for arrow in self.arrows if arrow.entry.row == state and arrow.entry.table != "initial"]
+            taken = [
+                arrow.points[0] for arrow in self.arrows if arrow.entry.row == state and arrow.entry.table != "initial"
+            ]
             taken += [arrow.points[-1] for arrow in self.arrows if arrow.entry.column == state]
             taken += [centre + scene.loops[state]] * bool(self.model.transitions[state, state])
             taken += [centre + 1j + side for side in (-1, 0, 1)] * has_emissions_below
             way = freest_direction(scene, state, taken, reach + 8)
             tail = centre + way * reach
-            places = [tail + way * (8 + 22 * abs(way.real)), tail - 9j, tail + 9j, tail + 30, tail - 30, tail + 14 - 12j]
+            places = [
+                tail + way * (8 + 22 * abs(way.real)),
+                tail - 9j,
+                tail + 9j,
+                tail + 30,
+                tail - 30,
+                tail + 14 - 12j,
+            ]
             points, width = straight(tail, centre + way * (scene.radius + 1)), 1 + 2 * self.model.initial[state]
             self.arrows.append(_Arrow(Entry("initial", 0, state), points, width, MUTED, MUTED, places))
 
@@ -216,7 +225,9 @@ class _Drawing:
                 canvas.stroke(circle(centre, radius * 0.84 - 1), colour, 2, layer=3)
             if state == token:
                 canvas.stroke(circle(centre, radius + 4), LIT, 7, layer=4)
-            font = float(np.clip(1.75 * radius / text_width(name, 1), min(10, radius * 0.9), min(16, radius * 0.75 + 2)))
+            font = float(
+                np.clip(1.75 * radius / text_width(name, 1), min(10, radius * 0.9), min(16, radius * 0.75 + 2))
+            )
             lift = 0.22j * radius * (has_bars and radius >= 14 and not is_silent)
             label = f"<b>{fitted(name, 2.05 * radius, font)}</b>"
             canvas.text(centre - lift, label, font, INK if is_silent else text_on(colour))

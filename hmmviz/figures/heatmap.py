@@ -129,10 +129,14 @@ class _Grid:
             number = f"{time:,} "
             room = self.pitch.real - text_width(number, font) - 4
             name = fitted(symbols[self.table.batch.rows[time - 1]] if time else "start", room, font)
-            self.canvas.text(self.centre(Cell(time, 0)).real + 11j, f'<span style="opacity:.6">{number}</span>{name}', font)
+            self.canvas.text(
+                self.centre(Cell(time, 0)).real + 11j, f'<span style="opacity:.6">{number}</span>{name}', font
+            )
         for state, name in enumerate(self.model.states):
             at = complex(self.left - 2, self.centre(Cell(0, state)).imag)
-            self.canvas.text(at, f"<b>{fitted(name, self.left - 8, 14)}</b>", min(14, self.height), state_colour(state), "left")
+            self.canvas.text(
+                at, f"<b>{fitted(name, self.left - 8, 14)}</b>", min(14, self.height), state_colour(state), "left"
+            )
 
     def link(self, source: Cell, target: Cell) -> list[complex]:
         """From one cell's side to the other's. Within a column it swings out to the right."""

@@ -36,7 +36,7 @@ def _layout(pattern: bytes, size: int, first: int) -> Layout:
         end = min(state for state, degree in ties.degree if degree <= 1)
         return _in_layers([[state] for state in nx.dfs_preorder_nodes(ties, end)])
     groups = nx.condensation(graph)
-    if size <= 2 or (1 < len(groups) and max(len(members) for _, members in groups.nodes(data="members")) <= 2):
+    if size <= 2 or (len(groups) > 1 and max(len(members) for _, members in groups.nodes(data="members")) <= 2):
         layers = nx.topological_generations(groups)
         members = [sorted(state for group in layer for state in groups.nodes[group]["members"]) for layer in layers]
         if size <= 2 or max(map(len, members)) <= 3:

@@ -59,14 +59,14 @@ def strips_figure(
     if window:
         centre = complex(left + (window.start - first + len(window) / 2) * pitch, top / 2 + 1)
         canvas.stroke(rectangle(centre, max(len(window) * pitch, 5), top), LIT, 3, layer=1)
-    return canvas.figure()
+    return canvas.figure(hoverdistance=60)
 
 
 def _draw_strip(canvas: Canvas, strip: Strip, origin: complex, pitch: float, height: float) -> None:
     values, names = strip.values, (*strip.names, MISSING)
     if pitch < 1 and len(values):
         pixels = max(1, int(len(values) * pitch))
-        values, pitch = _commonest(values, pixels, len(names)), len(values) * pitch / pixels
+        values, pitch = commonest(values, pixels, len(names)), len(values) * pitch / pixels
     is_spelled = not strip.is_states and pitch >= 6.5
     starts = np.flatnonzero((np.diff(values, prepend=-1) != 0) | is_spelled).tolist()
     for start, stop in zip(starts, [*starts[1:], len(values)]):
@@ -75,7 +75,9 @@ def _draw_strip(canvas: Canvas, strip: Strip, origin: complex, pitch: float, hei
         colour = state_colour(value) if strip.is_states else _shade(value, len(strip.names), is_spelled)
         canvas.fill(rectangle(centre, width - is_spelled * (pitch > 12), height), colour)
         if width >= 6.5 and (strip.is_states or is_spelled):
-            text = fitted(names[value], width, font) if width > 30 or len(names[value]) < 3 else literal(names[value][0])
+            text = (
+                fitted(names[value], width, font) if width > 30 or len(names[value]) < 3 else literal(names[value][0])
+            )
             canvas.text(centre, text, font, text_on(colour) if strip.is_states else INK)
 
 
@@ -84,7 +86,7 @@ def _shade(symbol: int, count: int, is_pale: bool) -> str:
     return FAINT if symbol == count else tinted("#7d8ba1", 0.08 + (0.5 if is_pale else 0.9) * level)
 
 
-def _commonest(values: np.ndarray, bins: int, kinds: int) -> np.ndarray:
+def commonest(values: np.ndarray, bins: int, kinds: int) -> np.ndarray:
     """The commonest value in each bin, judged from an even spread of its positions."""
     spread = values[np.linspace(0, len(values) - 1, bins * 15).astype(int)].reshape(bins, -1)
     tallies = np.bincount((spread + kinds * np.arange(bins)[:, None]).ravel(), minlength=bins * kinds)

@@ -144,7 +144,9 @@ def _labelled(header: tuple[int, list[str]] | None, body: Rows) -> Matrix:
             raise ValueError(f"Line {line} has {len(cells)} cells, but another row has {width}.")
     _refuse_thousands([(line, cells[has_labels:]) for line, cells in body])
     exact = tuple(tuple(_entry(cell, line) for cell in cells[has_labels:]) for line, cells in body)
-    matrix = Matrix(exact, tuple(names) if has_labels else None, tuple(header[1][has_labels - width :]) if header else None)
+    matrix = Matrix(
+        exact, tuple(names) if has_labels else None, tuple(header[1][has_labels - width :]) if header else None
+    )
     rows, columns = matrix.row_labels, matrix.column_labels
     for labels in (rows or (), columns or ()):
         if len(set(labels)) < len(labels):
@@ -155,7 +157,9 @@ def _labelled(header: tuple[int, list[str]] | None, body: Rows) -> Matrix:
 
 
 def _refuse_thousands(body: Rows) -> None:
-    grouped = [(line, cell) for line, row in body for cell in row if re.fullmatch(r"[1-9]\d{0,2}[.,](?!000)\d{3}", cell)]
+    grouped = [
+        (line, cell) for line, row in body for cell in row if re.fullmatch(r"[1-9]\d{0,2}[.,](?!000)\d{3}", cell)
+    ]
     if grouped and any(cell.isdecimal() and cell not in "01" for _, row in body for cell in row):
         line, cell = grouped[0]
         raise ValueError(f"Line {line}: {quoted(cell)} may be a decimal or thousands. Write counts without separators.")

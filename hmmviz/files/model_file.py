@@ -63,7 +63,10 @@ def _json(value: Any) -> str:
 
 def model_document(work: Work) -> dict[str, Any]:
     model = work.model
-    document: dict[str, Any] = {"format": FORMAT, **{key: getattr(work, key) for key in TEXT_KEYS if getattr(work, key)}}
+    document: dict[str, Any] = {
+        "format": FORMAT,
+        **{key: getattr(work, key) for key in TEXT_KEYS if getattr(work, key)},
+    }
     document["states"] = list(model.states)
     if isinstance(model, HMM):
         document["symbols"] = list(model.symbols)
@@ -206,7 +209,11 @@ def check_sequence_count(count: int) -> None:
 def _record_from(model: Model, entry: Mapping[str, Any]) -> Record:
     if unknown := entry.keys() - {"name", "observations", "states", "symbols_hex", "states_hex"}:
         raise ValueError(f"{quoted(min(unknown))} is none of its keys: name, observations and states.")
-    name, observations, states = str(entry.get("name", ""))[:200], entry.get("observations", ""), entry.get("states", "")
+    name, observations, states = (
+        str(entry.get("name", ""))[:200],
+        entry.get("observations", ""),
+        entry.get("states", ""),
+    )
     if "symbols_hex" in entry:
         codes, truth = (_from_hex(entry.get(key, "")) for key in ("symbols_hex", "states_hex"))
         if codes.max(initial=0) > len(model.alphabet) or truth.max(initial=0) >= len(model.states):

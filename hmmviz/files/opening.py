@@ -22,7 +22,7 @@ class Opened:
 
 def open_file(data: bytes, current: Work) -> Opened:
     text = "" if is_workbook(read_bytes(data)) else as_text(data)
-    if text.lstrip().startswith("{") or '"transitions"' in text[:100_000] and '"states"' in text[:100_000]:
+    if text.lstrip().startswith("{") or ('"transitions"' in text[:100_000] and '"states"' in text[:100_000]):
         return Opened("Opened the model.", load_work(data))
     if is_rosalind(text):
         work, iterations = read_rosalind(text)
@@ -35,7 +35,7 @@ def open_file(data: bytes, current: Work) -> Opened:
     try:
         records = read_records(data, current.model)
     except ValueError as error:
-        if matrix and len(matrix.exact[0]) > 1 or matrix and matrix.needs_transposing:
+        if (matrix and len(matrix.exact[0]) > 1) or (matrix and matrix.needs_transposing):
             return Opened("This is a matrix.", matrix=matrix)
         looks_numeric = sum(character in "./%" for character in text[:2000]) > 2 and not text.lstrip().startswith(">")
         raise (matrix_error if matrix_error and looks_numeric else error) from None

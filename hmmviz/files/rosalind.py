@@ -41,7 +41,9 @@ def _work(sequence: str, alphabet: str, names: str, transitions: str = "", emiss
     even = [Fraction(1, len(states))] * len(states)
     model: Model = MarkovChain(states, even, [even] * len(states))
     if symbols:
-        model = HMM(states, symbols, even, [even] * len(states), [[Fraction(1, len(symbols))] * len(symbols)] * len(states))
+        model = HMM(
+            states, symbols, even, [even] * len(states), [[Fraction(1, len(symbols))] * len(symbols)] * len(states)
+        )
     if transitions:
         model = with_matrix(model, "transitions", matrix_from_text(transitions))
     if emissions:

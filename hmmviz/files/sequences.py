@@ -97,7 +97,7 @@ def _reads(names: tuple[str, ...], items: str | list[str]) -> bool:
 def _is_preamble(cells: list[str], model: Model) -> bool:
     """Whether a line is a title or a header. One that is mostly symbols, or nearly one, is data with an error."""
     text, names = " ".join(cells).casefold()[:2000], [name.casefold() for name in model.alphabet]
-    if not text.strip() or text.startswith(("#", "sep=")) and not _reads(model.alphabet, text):
+    if not text.strip() or (text.startswith(("#", "sep=")) and not _reads(model.alphabet, text)):
         return True
     if _reads(model.alphabet, " ".join(cells)[:2000].rpartition(" ")[0] if len(text) == 2000 else " ".join(cells)):
         return False

@@ -41,7 +41,9 @@ def tikz_document(model: Model, places: Sequence[complex]) -> str:
         way = 1j if abs((point - middle).imag) < 0.01 else point - middle
         angle = round(math.degrees(cmath.phase(way)))
         lines.append(f"\\definecolor{{c{i}}}{{HTML}}{{{state_colour(i)[1:].upper()}}}")
-        lines.append(f"\\node[state, draw=c{i}{style}] (s{i}) at ({point.real:.2f}, {point.imag:.2f}) {{{escaped(name)}}};")
+        lines.append(
+            f"\\node[state, draw=c{i}{style}] (s{i}) at ({point.real:.2f}, {point.imag:.2f}) {{{escaped(name)}}};"
+        )
         if notes:
             side = "below=2mm" if way.imag > 0 else "above=2mm"
             anchor = "south" if way.imag > 0 else "north"
@@ -52,7 +54,9 @@ def tikz_document(model: Model, places: Sequence[complex]) -> str:
             lines.append(f"\\draw[<-, gray] (s{i}.{angle + 60}) -- {start};")
         if model.transitions[i, i]:
             loop = f"out={angle + 20}, in={angle - 20}, loop, min distance=12mm"
-            lines.append(f"\\draw[->, c{i}] (s{i}) to[{loop}] node[value] {{{value(Entry('transitions', i, i))}}} (s{i});")
+            lines.append(
+                f"\\draw[->, c{i}] (s{i}) to[{loop}] node[value] {{{value(Entry('transitions', i, i))}}} (s{i});"
+            )
     for i, j in np.argwhere(model.transitions).tolist():
         if i != j:
             label = f"node[value, pos=0.4] {{{value(Entry('transitions', i, j))}}}"

@@ -31,7 +31,9 @@ class Record:
     def _codes(self, names: tuple[str, ...], kind: str) -> np.ndarray:
         if (names, kind) not in self._read:
             try:
-                self._read[names, kind] = encode(names, self.states if kind == "true state" else self.observations, kind)
+                self._read[names, kind] = encode(
+                    names, self.states if kind == "true state" else self.observations, kind
+                )
             except ValueError as error:
                 self._read[names, kind] = str(error)
         result = self._read[names, kind]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hmmviz.algorithms.long_run import LongRun
+from hmmviz.model.models import HMM
 from hmmviz.model.probability import show
 from hmmviz.teaching.document import Block, Braced, Formula, listed, paragraph, strong
 
@@ -11,7 +12,15 @@ def geometric_length(q: float) -> list[Block]:
     stay, leave = show(q, 10), show(1 - q)
     return [
         paragraph(f"After every symbol the sequence goes on with the same probability, q = {stay}."),
-        Formula(["P(N) = ", Braced(["qᴺ⁻¹"], "go on N − 1 times"), " ", Braced(["(1 − q)"], "stop"), f" = {stay}ᴺ⁻¹ × {leave}"]),
+        Formula(
+            [
+                "P(N) = ",
+                Braced(["qᴺ⁻¹"], "go on N − 1 times"),
+                " ",
+                Braced(["(1 − q)"], "stop"),
+                f" = {stay}ᴺ⁻¹ × {leave}",
+            ]
+        ),
         paragraph("These sum to 1, by the geometric series: (1 − q)(1 + q + q² + …) = (1 − q) / (1 − q)."),
         paragraph(
             "The mean m is one symbol and then, with probability q, the same again: m = 1 + q m. So m = 1 / (1 − q) = ",
@@ -38,11 +47,13 @@ def limit_in_words(run: LongRun) -> str:
     ]
     if reasons:
         return " ".join(["There is no single limit.", *reasons])
-    passing = f" {listed(run.transient_states)}: left for good, sooner or later." if run.transient_states else ""
+    passing = f" Sooner or later it leaves {listed(run.transient_states)} for good." if run.transient_states else ""
     return f"From any start, the forecast settles on the one stationary distribution.{passing}"
 
 
-def multiplication_counts(transitions: np.ndarray, emitting: int, length: int, log_paths: float) -> tuple[int, float]:
-    """Multiplications by the forward algorithm, and the log of those by listing every path, without silent states."""
-    by_forward = (length - 1) * int(np.count_nonzero(transitions)) + length * emitting
-    return by_forward, log_paths + float(np.log(2 * length - 1))
+def multiplication_counts(model: HMM, length: int, log_paths: float) -> tuple[int, float]:
+    """Multiplications by the forward algorithm, and the log of the fewest by working out every path."""
+    emits, steps = ~model.is_silent, model.transitions > 0
+    into_emitting = (length - 1) * steps[:, emits].sum() + steps[np.ix_(~emits, emits)].sum()
+    into_silent = length * steps[:, ~emits].sum() + steps[np.ix_(~emits, ~emits)].sum()
+    return int(into_emitting + into_silent + length * emits.sum()), log_paths + float(np.log(2 * length - 1))

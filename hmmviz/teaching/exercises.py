@@ -140,7 +140,9 @@ def sheet(exercise: Exercise, address: str = "") -> list[Block]:
     if task == "baum-welch":
         for table in model.tables:
             rows, columns = model.labels(table)
-            blocks.append(Grid([f"New {TITLES[table].lower()}", *columns], [[row, *[""] * len(columns)] for row in rows]))
+            blocks.append(
+                Grid([f"New {TITLES[table].lower()}", *columns], [[row, *[""] * len(columns)] for row in rows])
+            )
     elif task == "stationary":
         blocks.append(Grid(["", *states], [["Probability", *[""] * len(states)]]))
     elif task != "chain":
@@ -177,7 +179,9 @@ def stationary_blocks(chain: Model) -> list[Block]:
         blocks.append(Formula([f"P({name}) = {' + '.join(inflow) or '0'}"]))
     blocks.append(paragraph("Solving these gives:"))
     solved = long_run(chain, exact=True).stationary[0]
-    return blocks + [Formula([f"P({name})", *result(exactly(value), "fractions")]) for name, value in zip(states, solved)]
+    return blocks + [
+        Formula([f"P({name})", *result(exactly(value), "fractions")]) for name, value in zip(states, solved)
+    ]
 
 
 def handout(exercises: Sequence[Exercise], address_of: Callable[[Exercise], str]) -> list[Block]:

@@ -174,4 +174,6 @@ def explain(table: CellTable, cell: Cell = TOTAL, effort: int = QUICK_FRACTIONS)
     parts = table.recipe(cell)
     best = winners(table, cell) if table.algorithm == "viterbi" else []
     terms = tuple(ExplainedTerm(t.state, tuple((f, number(f)) for f in t.factors), t in best) for t in parts.terms)
-    return Explanation(table, cell, terms, number(cell), (parts.emission, number(parts.emission)) if parts.emission else None)
+    return Explanation(
+        table, cell, terms, number(cell), (parts.emission, number(parts.emission)) if parts.emission else None
+    )

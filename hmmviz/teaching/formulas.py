@@ -109,7 +109,11 @@ def result(value: Number, scale: str = "probabilities") -> list[Inline]:
         return [sign, strong(value.text())]
     if scale == "fractions":
         return [" = ", strong(fraction), sign + value.text()]
-    return [f" = {fraction}", sign, strong(value.text())] if value.is_rounded else [sign, strong(value.text()), f" = {fraction}"]
+    return (
+        [f" = {fraction}", sign, strong(value.text())]
+        if value.is_rounded
+        else [sign, strong(value.text()), f" = {fraction}"]
+    )
 
 
 def _on_scale(explanation: Explanation, style: Style, scale: str) -> list[Inline]:
@@ -157,7 +161,11 @@ def in_words(explanation: Explanation, hide_result: bool = False) -> str:
     names = ["the start" if term.state is None else model.states[term.state] for term in explanation.winners]
     if len(names) > 1 and not hide_result:
         return f"{sentence} It is a tie between {listed(names)}; the earliest, {names[0]}, is kept."
-    return f"{sentence} The winner is {names[0]}." if names and len(explanation.terms) > 1 and not hide_result else sentence
+    return (
+        f"{sentence} The winner is {names[0]}."
+        if names and len(explanation.terms) > 1 and not hide_result
+        else sentence
+    )
 
 
 def _total_in_words(model: HMM, algorithm: str) -> str:

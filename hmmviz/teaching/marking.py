@@ -63,7 +63,9 @@ def check_work(
     if obstacle := marking_obstacle(hmm, len(batch.rows)):
         raise ValueError(obstacle)
     name = next(iter(given), "forward" if path is None else "viterbi")
-    entries = with_strict_zeros({**_entries(hmm, len(batch.rows), given.get(name)), TOTAL: _written(probability, "The result")})
+    entries = with_strict_zeros(
+        {**_entries(hmm, len(batch.rows), given.get(name)), TOTAL: _written(probability, "The result")}
+    )
     if name == "posterior":
         marking = _check_posterior(hmm, batch, entries)
     else:
@@ -72,13 +74,15 @@ def check_work(
         return marking
     path_marking = _check_path(hmm, batch, path)
     if path_marking.correct or marking.mistake:
-        return marking if entries else path_marking
+        return marking if entries else replace(marking, correct=True)
     return replace(marking, correct=False, mistake=path_marking.mistake, slip=path_marking.slip)
 
 
 def marking_obstacle(model: HMM, length: int) -> str | None:
     most = min(MAX_LENGTH, MAX_TERMS // np.count_nonzero(model.transitions))
-    return f"Marking is for hand calculations: its limit for this model is {most} observations." if length > most else None
+    return (
+        f"Marking is for hand calculations: its limit for this model is {most} observations." if length > most else None
+    )
 
 
 def _written(entry: object, place: str) -> Written | None:
@@ -95,7 +99,9 @@ def _entries(model: HMM, length: int, table: Any) -> dict[Any, Written | None]:
     emitting = np.flatnonzero(~model.is_silent).tolist()
     widths = {len(row) if isinstance(row, list | tuple | np.ndarray) else 0 for row in rows}
     if len(rows) != length or widths - {len(model.states), len(emitting)}:
-        raise ValueError(f"The table needs {length} rows, one for each observation, of {len(model.states)} states each.")
+        raise ValueError(
+            f"The table needs {length} rows, one for each observation, of {len(model.states)} states each."
+        )
     return {
         Cell(time, state): _written(entry, _place(model, Cell(time, state)))
         for time, row in enumerate(rows, 1)
@@ -154,7 +160,9 @@ def _marking(
     grid = tuple(tuple(marks.get(Cell(t + 1, s), "blank") for s in range(len(model.states))) for t in range(length))
     first, total = next((cell for cell, mark in marks.items() if mark == "wrong"), None), marks.get(TOTAL, "blank")
     if first is None:
-        needed = (cell for cell, value in required.items() if value and cell != TOTAL and not model.is_silent[cell.state])
+        needed = (
+            cell for cell, value in required.items() if value and cell != TOTAL and not model.is_silent[cell.state]
+        )
         return Marking("right" in marks.values() and all(marks[cell] == "right" for cell in needed), None, grid, total)
     scored = [(len(cells), slip) for slip in slips if first in (cells := fits(slip))]
     if not scored:

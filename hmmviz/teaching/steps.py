@@ -45,12 +45,18 @@ class Walkthrough:
     def _column(self) -> list[int]:
         order = filling_order(self.table.model, 1, "backward" if self._backwards else "forward")
         states = [cell.state for cell in order if cell.time == 1]
-        return [s for s in states if not self.table.model.is_silent[s]] if self.table.algorithm == "posterior" else states
+        return (
+            [s for s in states if not self.table.model.is_silent[s]] if self.table.algorithm == "posterior" else states
+        )
 
     @cached_property
     def _start(self) -> list[int]:
         """The column before the first symbol."""
-        return [state for state in self._column if self.table.model.is_silent[state]] if has_start_column(self.table) else []
+        return (
+            [state for state in self._column if self.table.model.is_silent[state]]
+            if has_start_column(self.table)
+            else []
+        )
 
     @property
     def _cell_count(self) -> int:
@@ -72,7 +78,9 @@ class Walkthrough:
         if cell.state not in self._column:
             return self._cell_count + 1
         columns = len(self.table) - cell.time if self._backwards else cell.time - 1
-        return columns * len(self._column) + self._column.index(cell.state) + (0 if self._backwards else len(self._start))
+        return (
+            columns * len(self._column) + self._column.index(cell.state) + (0 if self._backwards else len(self._start))
+        )
 
     def _cell(self, rank: int) -> Cell:
         in_start = rank - len(self.table) * len(self._column) if self._backwards else rank

@@ -12,7 +12,9 @@ from hmmviz.ui.workspace import Workspace
 Option = TypeVar("Option")
 
 
-def bound(widget: Callable[..., Any], label: str, key: str, value: Any, store: Callable[[Any], object], **how: Any) -> None:
+def bound(
+    widget: Callable[..., Any], label: str, key: str, value: Any, store: Callable[[Any], object], **how: Any
+) -> None:
     """Show `value`, whoever set it, and pass the visitor's changes to `store`."""
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
@@ -35,10 +37,20 @@ def tabs(space: Workspace, key: str, options: Mapping[str, str], label: str = "S
 
 
 def select(
-    space: Workspace, label: str, key: str, options: Mapping[Option, str], default: Option | None = None, width: int = 170
+    space: Workspace,
+    label: str,
+    key: str,
+    options: Mapping[Option, str],
+    default: Option | None = None,
+    width: int = 170,
 ) -> Option:
-    how = {"options": list(options), "format_func": options.get, "width": width}
-    return _in_view(space, st.selectbox, label, key, space.view.choice(key, options, default), **how)
+    return select_value(space, label, key, options, space.view.choice(key, options, default), width)
+
+
+def select_value(
+    space: Workspace, label: str, key: str, options: Mapping[Option, str], value: Option, width: int
+) -> Option:
+    return _in_view(space, st.selectbox, label, key, value, options=list(options), format_func=options.get, width=width)
 
 
 def number(space: Workspace, label: str, key: str, low: int, high: int, default: int, width: int = 100) -> int:

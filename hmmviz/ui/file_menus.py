@@ -77,9 +77,13 @@ def _open(space: Workspace, data: bytes) -> None:
         space.open(opened.work)
         space.say(f"{opened.summary} Undo brings back what was here.")
         if opened.iterations is not None:
-            space.view.update({"learn.iterations": opened.iterations, "learn.hold": ["initial"], "learn.converge": False})
+            space.view.update(
+                {"learn.iterations": opened.iterations, "learn.hold": ["initial"], "learn.converge": False}
+            )
             space.view["learn.method"] = "baum-welch"
-            space.say(f"{opened.summary} The Learn page is set to its {opened.iterations} iterations, with the start held.")
+            space.say(
+                f"{opened.summary} The Learn page is set to its {opened.iterations} iterations, with the start held."
+            )
         st.session_state["open-menu"] = False
 
 
@@ -142,7 +146,9 @@ def _export_menu(space: Workspace) -> None:
 def app_address() -> str:
     """Where this visitor reaches the app, ending in a slash."""
     parts = urlsplit(st.context.url or "http://localhost:8501")
-    return f"{parts.scheme}://{parts.netloc}/" + "".join(f"{p}/" for p in st.get_option("server.baseUrlPath").split("/") if p)
+    return f"{parts.scheme}://{parts.netloc}/" + "".join(
+        f"{p}/" for p in st.get_option("server.baseUrlPath").split("/") if p
+    )
 
 
 def _share_menu(space: Workspace) -> None:

@@ -15,7 +15,9 @@ from hmmviz.ui.session import address_query
 from hmmviz.ui.view import entry_in
 from hmmviz.ui.workspace import Workspace
 
-HOW_TO = "Type 0.3, 1/6 or 30%. Drag a cell sideways, or paste from a spreadsheet. The rest of the row keeps the sum at 1."
+HOW_TO = (
+    "Type 0.3, 1/6 or 30%. Drag a cell sideways, or paste from a spreadsheet. The rest of the row keeps the sum at 1."
+)
 
 
 def labels(names: tuple[str, ...], are_states: bool) -> list[dict[str, str]]:
@@ -32,6 +34,7 @@ def model_grids(space: Workspace, lit: Collection[Entry]) -> None:
         "lesson": lessons.lesson_data(space),
         "query": query,
         "draggable": True,
+        "reportsFocus": space.page == "what-if",
     }
     mount(space, "grid", "model-grids", data, lambda event: _handle(space, event))
 
@@ -96,6 +99,8 @@ def _handle(space: Workspace, event: Event) -> None:
         typing_in.paste(space, entry, event["text"])
     elif kind == "normalise":
         typing_in.normalise_row(space, entry)
+    elif kind == "focus" and list(entry) not in (space.view.get("what-if.first"), space.view.get("what-if.second")):
+        space.view.update({"what-if.second": space.view.get("what-if.first"), "what-if.first": list(entry)})
     elif kind == "dismiss":
         space.refused.pop(entry, None)
     return None

@@ -20,7 +20,9 @@ def lesson_data(space: Workspace) -> dict[str, Any]:
     steps, number = example.lesson, space.view.whole(STEP, -1, len(example.lesson) - 1)
     blocks: list[Block]
     if number < 0:
-        blocks = [paragraph(strong("Try this. "), example.hint, tone="info")] if work.model == example.work.model else []
+        blocks = (
+            [paragraph(strong("Try this. "), example.hint, tone="info")] if work.model == example.work.model else []
+        )
         buttons = [(f"Lesson: {steps[0].question}", 0)] if steps else []
         return {"text": blocks_html(blocks), "buttons": buttons, "active": False}
     step = steps[number]

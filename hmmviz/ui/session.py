@@ -13,6 +13,8 @@ from hmmviz.ui.workspace import Workspace
 
 START_FILE_VARIABLE = "HMMVIZ_MODEL_FILE"
 LEFT_OUT = "left_out"
+# A class list must not travel in a link that the teacher shares.
+PRIVATE = ("set.names",)
 
 
 def current() -> Workspace:
@@ -40,9 +42,10 @@ def _first_workspace(link: str | None, left_out: str | None) -> Workspace:
 def address_query(space: Workspace) -> tuple[str, str]:
     """The query string that brings this work back, and a warning if it cannot hold all of it."""
     bare = replace(space.work, sequences=Work.sequences, selected=0)
+    view = {key: value for key, value in space.view.items() if key not in PRIVATE}
     for work, flag, what in ((space.work, "", ""), (bare, f"&{LEFT_OUT}=1", "The observations are")):
         try:
-            return f"{PARAMETER}={to_link(work, space.view)}{flag}", what and _TOO_LONG.format(what)
+            return f"{PARAMETER}={to_link(work, view)}{flag}", what and _TOO_LONG.format(what)
         except TooLongForLink:
             continue
     return f"{LEFT_OUT}=1", _TOO_LONG.format("The model is")

@@ -9,6 +9,7 @@ import streamlit as st
 from hmmviz.files.html_export import document_css
 from hmmviz.model.table import Entry
 from hmmviz.ui import server, session
+from hmmviz.ui.board import board, message
 from hmmviz.ui.file_menus import file_menus
 from hmmviz.ui.grids import model_grids
 from hmmviz.ui.structure import structure_menus
@@ -25,6 +26,7 @@ PAGES = {
     "practice": "Practice",
 }
 # A page's body draws its side of the screen, and returns the entries to light up in the grids.
+# If it raises a ValueError, the message takes the place of what it has not drawn.
 Body = Callable[[Workspace], Collection[Entry] | None]
 
 
@@ -67,6 +69,10 @@ def beside_grids(body: Body) -> None:
 def _live(space: Workspace, body: Body, grids: Any) -> None:
     if space.next_page or space.scratch["toolbar"] != toolbar_inputs(space):
         st.rerun()
-    lit = body(space)
+    try:
+        lit = body(space)
+    except ValueError as error:
+        lit = None
+        board(space, [message(error)], key="problem")
     with grids:
         model_grids(space, lit or ())

@@ -53,11 +53,15 @@ def _names_menu(space: Workspace, which: Literal["states", "symbols"]) -> None:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
             label, quiet = f"{noun.capitalize()} {n + 1}", {"label_visibility": "collapsed"}
             store = controls.guarded(space, partial(rename, n))
-            controls.bound(st.text_input, label, f"{noun}-{n}", name, store, max_chars=MAX_NAME_LENGTH, width=170, **quiet)
+            controls.bound(
+                st.text_input, label, f"{noun}-{n}", name, store, max_chars=MAX_NAME_LENGTH, width=170, **quiet
+            )
             if which == "states" and isinstance(model, HMM):
                 how = {"options": edits.KINDS, "format_func": KIND_LABELS.get, "width": 110, **quiet}
                 store = controls.guarded(space, partial(edit, edits.set_kind, n))
-                controls.bound(st.selectbox, f"Kind of state {n + 1}", f"kind-{n}", edits.kind_of(model, n), store, **how)
+                controls.bound(
+                    st.selectbox, f"Kind of state {n + 1}", f"kind-{n}", edits.kind_of(model, n), store, **how
+                )
             remove = partial(edit, edits.remove_state if which == "states" else edits.remove_symbol, n)
             controls.button(space, "Remove", remove, key=f"remove-{noun}-{n}", type="tertiary")
     controls.button(space, f"Add a {noun}", partial(edit, edits.add_state if which == "states" else edits.add_symbol))

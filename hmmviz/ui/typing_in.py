@@ -76,7 +76,9 @@ def paste(space: Workspace, corner: Entry, text: str) -> None:
         rows, columns = matrix.values.shape
         if corner.row + rows > height or corner.column + columns > width:
             room = f"{height - corner.row} × {width - corner.column}"
-            raise ModelError(f"a block of {rows} × {columns} does not fit in the {room} of {TITLES[corner.table]} from here")
+            raise ModelError(
+                f"a block of {rows} × {columns} does not fit in the {room} of {TITLES[corner.table]} from here"
+            )
         if (rows, columns) == (height, width):
             with_matrix(model, corner.table, replace(matrix, row_labels=None, column_labels=None))
         texts = {

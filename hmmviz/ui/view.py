@@ -9,14 +9,16 @@ from hmmviz.teaching.notation import NOTATIONS, SCALES, Style
 
 Option = TypeVar("Option")
 # These outlast a change of model.
-PREFERENCES = ("scale", "notation", "presenter", "algorithm", "step.by_column", "step.guess", "pinned")
+PREFERENCES = ("scale", "notation", "presenter", "step.by_column", "step.guess", "pinned")
 
 
 class View(dict[str, Any]):
     def choice(self, key: str, options: Collection[Option], default: Option | None = None) -> Option:
         """The stored option, or else the default, or else the first."""
         stored = self.get(key)
-        return next((option for option in options if option == stored), next(iter(options)) if default is None else default)
+        return next(
+            (option for option in options if option == stored), next(iter(options)) if default is None else default
+        )
 
     def whole(self, key: str, low: int, high: int, default: int | None = None) -> int:
         value = self.get(key)

@@ -57,7 +57,9 @@ class Workspace:
     def batch(self) -> Batch:
         """The observations, or a ValueError that says what is wrong with them."""
         codes = self.work.record.codes(self.model)
-        return self.remember("batch", (self.work.record, self.hmm.symbols, self.hmm.has_end), lambda: self._batch(codes))
+        return self.remember(
+            "batch", (self.work.record, self.hmm.symbols, self.hmm.has_end), lambda: self._batch(codes)
+        )
 
     def _batch(self, codes: np.ndarray) -> Batch:
         if not len(codes):

@@ -15,6 +15,10 @@ class Grids {
   root = element("div", { className: "hmm-grids" }, this.above, this.body, this.help, this.lesson);
   tables = [];
 
+  constructor() {
+    this.root.addEventListener("focusin", ({ target }) => target.place && this.reportFocus && this.reportFocus(target.place));
+  }
+
   update(data, channel) {
     const shape = JSON.stringify(data.tables.map((table) => [table.key, table.title, table.rows, table.columns]));
     whenChanged(this.body, shape, () => {
@@ -22,6 +26,7 @@ class Grids {
       this.body.replaceChildren(...this.tables.map((table) => table.root));
     });
     data.tables.forEach((table, n) => this.tables[n].update(table));
+    this.reportFocus = data.reportsFocus && ((place) => channel.send({ type: "focus", ...place }));
     setMarkup(this.above, data.above ?? "");
     whenChanged(this.help, data.help, () => (this.help.textContent = data.help ?? ""));
     if (data.lesson) this.showLesson(data.lesson, channel);

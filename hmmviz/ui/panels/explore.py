@@ -34,7 +34,10 @@ def selected_cell(space: Workspace, tables: dict[str, CellTable]) -> Explanation
 def trellis_panels(space: Workspace, height: int) -> tuple[list[Panel], frozenset[Entry]]:
     """Both trellises, an overview if they do not fit, and the selected cell's arithmetic; and what that uses."""
     style, forward, best = space.view.style, shared.table_of(space, "forward"), shared.best_path_of(space)
-    tables = {"forward": forward, "viterbi": best.trellis if isinstance(best, BestPath) else shared.table_of(space, "viterbi")}
+    tables = {
+        "forward": forward,
+        "viterbi": best.trellis if isinstance(best, BestPath) else shared.table_of(space, "viterbi"),
+    }
     explanation = selected_cell(space, tables)
     times = window(forward, screen(space).panel_width(SPAN), space.view.whole("window", 0, len(forward)))
     panels = [_overview(space, forward, best, times)] if len(times) < len(forward) + has_start_column(forward) else []
@@ -44,15 +47,26 @@ def trellis_panels(space: Workspace, height: int) -> tuple[list[Panel], frozense
         marks = Marks(
             selected=[explanation.cell] if is_explained and explanation.cell != TOTAL else (),
             inputs=[factor for factor in explanation.inputs if isinstance(factor, Cell)] if is_explained else (),
-            path=path_cells(table.model, best.full_indices, times) if name == "viterbi" and isinstance(best, BestPath) else (),
+            path=path_cells(table.model, best.full_indices, times)
+            if name == "viterbi" and isinstance(best, BestPath)
+            else (),
         )
         on_cell, on_arrow = partial(_select, space, name), partial(_move, space, table, explanation, times)
-        panel = shared.trellis_panel(space, table, titles[name], SPAN, height, times.start, marks, on_cell, on_arrow=on_arrow)
+        panel = shared.trellis_panel(
+            space, table, titles[name], SPAN, height, times.start, marks, on_cell, on_arrow=on_arrow
+        )
         panels.append(panel)
     blocks: list[Block] = [] if isinstance(best, BestPath) else [paragraph(str(best), tone="warning")]
     hint = Span("" if explanation.cell != TOTAL else " Click any cell for its own.", "muted")
     controls = [shared.scale_select(space), shared.notation_select(space)]
-    panels.append(Panel("arithmetic", [strong("Arithmetic"), hint], blocks=blocks + cell_blocks(explanation, style), controls=controls))
+    panels.append(
+        Panel(
+            "arithmetic",
+            [strong("Arithmetic"), hint],
+            blocks=blocks + cell_blocks(explanation, style),
+            controls=controls,
+        )
+    )
     return panels, lit_entries(explanation.inputs) if "cell" in space.view else frozenset()
 
 
@@ -75,7 +89,9 @@ def _move(space: Workspace, table: CellTable, shown: Explanation, times: range, 
         time, state, across, down = times.start, 0, 0, 0
     state = int(np.clip(state + down, 0, len(table.model.states) - 1))
     time = int(np.clip(time + across, 0 if table.model.is_silent[state] and has_start_column(table) else 1, len(table)))
-    space.view.update(cell=[table.algorithm, time, state], window=int(np.clip(times.start, time - len(times) + 1, time)))
+    space.view.update(
+        cell=[table.algorithm, time, state], window=int(np.clip(times.start, time - len(times) + 1, time))
+    )
 
 
 def _overview(space: Workspace, table: CellTable, best: object, times: range) -> Panel:
@@ -89,8 +105,15 @@ def _overview(space: Workspace, table: CellTable, best: object, times: range) ->
         figure=lambda size: strips_figure([strip], size, window=times),
         height=40,
         alt=f"{strip.label} over the whole sequence. The slider moves the window.",
-        controls=[Slider("window", "First position shown", 1 - has_start_column(table), len(table) + 1 - len(times), times.start)],
-        table=lambda: [("position", strip.label), *((n, (*strip.names, "?")[v]) for n, v in enumerate(strip.values.tolist(), 1))],
+        controls=[
+            Slider(
+                "window", "First position shown", 1 - has_start_column(table), len(table) + 1 - len(times), times.start
+            )
+        ],
+        table=lambda: [
+            ("position", strip.label),
+            *((n, (*strip.names, "?")[v]) for n, v in enumerate(strip.values.tolist(), 1)),
+        ],
         on_click=lambda time: space.view.update(window=int(time) - len(times) // 2),
     )
 
@@ -107,7 +130,10 @@ def chain_panels(space: Workspace) -> tuple[list[Panel], frozenset[Entry]]:
     path = typed_path(space)
     blocks: list[Block] = [
         path_product(path, space.view.style.scale),
-        paragraph("This is a plain chain: its states are seen. With emissions they are hidden, and it has trellises.", tone="muted"),
+        paragraph(
+            "This is a plain chain: its states are seen. With emissions they are hidden, and it has trellises.",
+            tone="muted",
+        ),
     ]
     controls = [] if isinstance(space.model, HMM) else [Button("Add emissions", partial(add_emissions, space))]
     title = [strong("Probability of the path"), " ", *shared.path_text(space.model.states, path.visits, 8)]

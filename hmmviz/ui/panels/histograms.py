@@ -58,7 +58,11 @@ class Experiment:
             return "Length of a sequence"
         if self.measure == "symbol":
             return f"Count of {model.symbols[self.which]} {within}"
-        return f"Length of a stay in {model.states[self.which]}" if self.measure == "stay" else f"Time in {model.states[self.which]} {within}"
+        return (
+            f"Length of a stay in {model.states[self.which]}"
+            if self.measure == "stay"
+            else f"Time in {model.states[self.which]} {within}"
+        )
 
     def panel(self, values: np.ndarray, **how: Any) -> Panel:
         def table() -> Any:
@@ -67,7 +71,13 @@ class Experiment:
             return columns_table(("from", "to", "simulated share", "exact share"), starts.tolist(), columns)()
 
         alt = f"Histogram. {self.title}: exact mean {show(self.exact.mean, 4)}, deviation {show(self.exact.deviation, 4)}."
-        return Panel("histogram", figure=lambda size: histogram(values, self.exact, size, self.title), alt=alt, table=table, **how)
+        return Panel(
+            "histogram",
+            figure=lambda size: histogram(values, self.exact, size, self.title),
+            alt=alt,
+            table=table,
+            **how,
+        )
 
 
 def live_histogram(space: Workspace, span: int, height: int) -> Panel:
@@ -97,10 +107,16 @@ def filling_histograms(space: Workspace, drawn: Sample, measure: str, which: int
     def frame(position: int) -> list[Panel]:
         count, exact = counts[position], experiment.exact
         seen = experiment.measured.of_first(count)
-        panels = [_shares_panel(space, drawn, count, measure == "state", height)] if measure in ("frequencies", "state") else []
+        panels = (
+            [_shares_panel(space, drawn, count, measure == "state", height)]
+            if measure in ("frequencies", "state")
+            else []
+        )
         if not exact.probabilities.any():
             return [Panel("summary", blocks=[paragraph("No sequence ever visits this state, so it has no stays.")])]
-        panels.append(experiment.panel(seen.values, title=[strong(experiment.title)], span=6 if panels else 7, height=height))
+        panels.append(
+            experiment.panel(seen.values, title=[strong(experiment.title)], span=6 if panels else 7, height=height)
+        )
         noun = "Stays" if kind == "stay" else "Sequences"
         settling = Panel(
             "running-mean",
@@ -110,13 +126,29 @@ def filling_histograms(space: Workspace, drawn: Sample, measure: str, which: int
             height,
             f"The running mean, now {show(seen.mean, 4)}, beside the exact mean {show(exact.mean, 4)}.",
         )
-        summary = Panel("summary", [strong("Simulated and exact")], 7 if len(panels) > 1 else 5, blocks=_summary(experiment, seen, count))
+        summary = Panel(
+            "summary",
+            [strong("Simulated and exact")],
+            7 if len(panels) > 1 else 5,
+            blocks=_summary(experiment, seen, count),
+        )
         q = statistics.geometric_parameter(drawn.model) if kind == "length" else None
         if q is None:
-            return [*panels, settling, summary if len(panels) > 1 else Panel("summary", summary.title, blocks=summary.blocks)]
-        return [*panels, settling, summary, Panel("derivation", [strong("Why this curve")], 7, blocks=geometric_length(q))]
+            return [
+                *panels,
+                settling,
+                summary if len(panels) > 1 else Panel("summary", summary.title, blocks=summary.blocks),
+            ]
+        return [
+            *panels,
+            settling,
+            summary,
+            Panel("derivation", [strong("Why this curve")], 7, blocks=geometric_length(q)),
+        ]
 
-    return Player("simulate.filled", len(counts), frame, lambda p: counted(counts[p], "sequence"), len(counts) - 1, 600, False)
+    return Player(
+        "simulate.filled", len(counts), frame, lambda p: counted(counts[p], "sequence"), len(counts) - 1, 600, False
+    )
 
 
 def _shares_panel(space: Workspace, drawn: Sample, count: int, of_states: bool, height: int) -> Panel:
@@ -132,7 +164,8 @@ def _shares_panel(space: Workspace, drawn: Sample, count: int, of_states: bool, 
         6,
         lambda size: category_bars(names, shares[:, 0], shares[:, 1], size, "", of_states),
         height,
-        f"{title}, exactly: " + ", ".join(f"{name} {show_percent(share)}" for name, share in zip(names[:12], shares[:, 1])),
+        f"{title}, exactly: "
+        + ", ".join(f"{name} {show_percent(share)}" for name, share in zip(names[:12], shares[:, 1])),
         table=columns_table(("", "simulated share", "exact share"), names, shares),
     )
 
@@ -149,7 +182,9 @@ def _summary(experiment: Experiment, seen: Measured, count: int) -> list[Block]:
     blocks: list[Block] = [Grid(["", "Simulated", "Exact"], rows)]
     if experiment.measure == "stay":
         note = "Stays that the sequence's end cuts short count as they are, so the curve is not quite geometric. "
-        blocks.append(paragraph(note + "One sequence's stays are not independent, so the band is a guide.", tone="muted"))
+        blocks.append(
+            paragraph(note + "One sequence's stays are not independent, so the band is a guide.", tone="muted")
+        )
     return blocks + cut_notice(drawn, count)
 
 

@@ -14,7 +14,6 @@ from hmmviz.figures.heatmap import Marks, heatmap_height, trellis_heatmap
 from hmmviz.figures.layout import Layout, layout_of
 from hmmviz.model.errors import ImpossibleSequence
 from hmmviz.model.models import MISSING, Model
-from hmmviz.model.probability import show_from_log
 from hmmviz.model.table import Entry
 from hmmviz.teaching.document import Inline, Span, counted, joined, listed, strong
 from hmmviz.teaching.explain import CellTable, cell_number, effort_for
@@ -149,7 +148,3 @@ def columns_table(header: Sequence[str], first: Sequence[object], values: np.nda
         yield from ((label, *row.tolist()) for label, row in zip(first, values))
 
     return rows
-
-
-def likelihood_text(log_value: float) -> str:
-    return show_from_log(log_value)
