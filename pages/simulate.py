@@ -10,7 +10,7 @@ from hmmviz.model.limits import MAX_OBSERVATIONS
 from hmmviz.model.table import Entry
 from hmmviz.ui import controls
 from hmmviz.ui.board import board
-from hmmviz.ui.panels.histograms import MEASURES, MOST_SYMBOLS, filling_histograms, longest_exact
+from hmmviz.ui.panels.histograms import MOST_SYMBOLS, filling_histograms, longest_exact
 from hmmviz.ui.panels.series import series_panel, walk_player
 from hmmviz.ui.shell import beside_grids
 from hmmviz.ui.workspace import Workspace
@@ -38,9 +38,7 @@ def simulate(space: Workspace) -> list[Entry]:
         return lit
     board(
         space,
-        [series_panel(space, drawn, reveal)]
-        if tab == "series"
-        else filling_histograms(space, drawn, *measure(space, drawn)),
+        [series_panel(space, drawn, reveal)] if tab == "series" else filling_histograms(space, drawn),
     )
     return []
 
@@ -56,23 +54,6 @@ def draw(space: Workspace, count: int, length: int, seed: int) -> Sample:
             f"That is past this page's limit of {MOST_SYMBOLS:,} symbols. Ask for fewer or shorter sequences."
         )
     return sample(model, count, length, seed)
-
-
-def measure(space: Workspace, drawn: Sample) -> tuple[str, int]:
-    model = space.hmm
-    if drawn.cap > longest_exact(model):
-        raise ValueError(
-            f"With these states, the limit for exact distributions is a length of {longest_exact(model):,}."
-        )
-    with controls.row():
-        options = {key: name for key, name in MEASURES.items() if model.has_end or key != "length"}
-        chosen = controls.select(space, "Measure", "simulate.measure", options, width=200)
-        if chosen == "length":
-            return chosen, 0
-        if chosen in ("symbol", "frequencies"):
-            return chosen, controls.select(space, "Symbol", "counted", dict(enumerate(model.symbols)))
-        states = {n: name for n, name in enumerate(model.states) if not model.is_silent[n]}
-        return chosen, controls.select(space, "State", "simulate.state", states)
 
 
 def download_menu(drawn: Sample) -> None:

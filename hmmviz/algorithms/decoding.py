@@ -132,7 +132,8 @@ def cell_times(model: HMM, visits: np.ndarray) -> np.ndarray:
 
 
 def _exact_trace(trellis: Trellis) -> tuple[np.ndarray, bool]:
-    visits, tied, source = [], False, TOTAL
+    visits: list[int] = []
+    tied, source = False, TOTAL
     while True:
         first, *others = winners(trellis, source)
         tied |= bool(others)

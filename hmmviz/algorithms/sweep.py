@@ -72,7 +72,7 @@ class Batch:
     @staticmethod
     def of(*sequences: np.ndarray) -> "Batch":
         if len(sequences) == 1:
-            return Batch(np.require(sequences[0], CODE, "CW"), np.array([0, len(sequences[0])]))
+            return Batch(np.require(sequences[0], CODE, ["C", "W"]), np.array([0, len(sequences[0])]))
         return Batch(np.concatenate(sequences, dtype=CODE), np.cumsum([0, *map(len, sequences)]))
 
     def __len__(self) -> int:

@@ -172,11 +172,14 @@ def _bars_and_exact(
     }
     marker = {"size": 5 if "lines" in mode else 9, "color": INK}
     curve = {"type": "scatter", "name": "exact", "y": numbers(expected), "mode": mode, "marker": marker}
-    traces = [{**common, **bars, "width": 0.88 * width}, {**common, **curve, "line": {"color": INK, "width": 1.5}}]
+    traces: list[Trace] = [
+        {**common, **bars, "width": 0.88 * width},
+        {**common, **curve, "line": {"color": INK, "width": 1.5}},
+    ]
     return plot(traces, size, x, axis(range=[0, 1.12 * max(expected.max(), simulated.max(), 1e-9)], **PERCENT))
 
 
-def running_mean(values: np.ndarray, exact: Distribution, size: Size, most: int, title: str) -> Figure:
+def running_mean(values: np.ndarray, exact: Distribution, size: Size, most: int, of_stays: bool = False) -> Figure:
     """The mean so far, in a band of two standard errors about the exact mean."""
     counts = np.unique(np.geomspace(1, max(most, 2), 200).astype(int))
     reach, seen = 2 * exact.deviation / np.sqrt(counts), counts[counts <= len(values)]
@@ -186,11 +189,11 @@ def running_mean(values: np.ndarray, exact: Distribution, size: Size, most: int,
     }
     band = {"type": "scatter", **outline, "fill": "toself", "fillcolor": tinted("#7d8ba1", 0.25), "mode": "none"}
     curves: list[Line | Trace] = [
-        {**band, "name": "± 2 standard errors", "hoverinfo": "skip"},
+        {**band, "name": "± 2 s.e.", "hoverinfo": "skip"},
         {**Line([1, max(most, 2)], [exact.mean] * 2, "exact", MUTED, 1, "dash").trace(), "mode": "lines"},
         Line(seen, np.cumsum(values)[seen - 1] / seen, "simulated"),
     ]
-    return lines(curves, size, axis(title, type="log", dtick=1, tickformat=",d"), axis())
+    return lines(curves, size, axis("Stays" if of_stays else "Sequences", type="log", dtick=1, tickformat=",d"), axis())
 
 
 def landscape(
@@ -210,6 +213,6 @@ def landscape(
     }
     path = Line(climb[:, 0], climb[:, 1], "Baum-Welch's climb", "#d55e00").trace()
     path |= {"mode": "lines+markers", "hoverinfo": "skip", "marker": {"size": 6, "line": {"color": PAPER, "width": 1}}}
-    traces = [{**surface, **style, "hoverinfo": "x+y+z"}, path, dot(*climb[0], name="this model")]
+    traces = [{**surface, **style, "hoverinfo": "x+y+z"}, path, dot(climb[0, 0], climb[0, 1], "this model")]
     margin = {"l": 58, "r": 70, "t": 28, "b": 42, "autoexpand": False}
-    return plot(traces, size, *(axis(title, range=[0, 1], showgrid=False) for title in titles), margin=margin)  # type: ignore[arg-type]
+    return plot(traces, size, *(axis(title, range=[0, 1], showgrid=False) for title in titles), margin=margin)

@@ -42,10 +42,14 @@ def scene_for(layout: Layout, size: Size, below: float) -> Scene:
         side = rim + 38 if count == 2 or layout.kind == "circle" else radius + min(34, size.width / 14)
         top = rim + (14 if count < 5 else 4) if layout.kind != "layers" else radius + min(radius, 20) + 4
         width, height = size.width - 2 * side, size.height - 2 * top
+        if layout.kind == "circle" and count <= 4:
+            # The loops of a top or bottom pair point sideways, which leaves more of the height for the nodes.
+            top, bottom = radius + 14, top if count == 3 else radius + 14
+            height = size.height - top - bottom
         if layout.kind == "row":
             width = min(width, (count - 1) * 240)
-            top = max(top, (size.height - below) / 2 + (8 if below else 0))
-            top, height, fits = top, 0, top + radius <= size.height - below + 1
+            top, height = max(top, (size.height - below) / 2 + (8 if below else 0)), 0
+            fits = top + radius <= size.height - below + 1
         else:
             width, fits = min(width, 2.6 * max(height, 1)) if layout.kind == "circle" else width, height > 0
         centres = (size.width - width) / 2 + places.real * width + 1j * (top + places.imag * height)
@@ -55,6 +59,7 @@ def scene_for(layout: Layout, size: Size, below: float) -> Scene:
     loops = np.full(count, -1j)
     if layout.kind == "circle" or (count == 2 and layout.kind == "row"):
         outward = places - places.mean()
+        outward = outward.real * 3 + outward.imag * 1j
         loops = outward / np.abs(outward)
     elif layout.kind == "layers":
         loops = np.where(places.imag > 0.9, 1j, -1j)

@@ -42,7 +42,7 @@ def _layout(pattern: bytes, size: int, first: int) -> Layout:
         if size <= 2 or max(map(len, members)) <= 3:
             return _in_layers([[state] for state in range(size)] if size <= 2 else members)
     around = nx.circular_layout(graph)
-    points = np.array([complex(*around[state]) for state in range(size)]) * -np.exp(1j * np.pi / size)
+    points = np.array([complex(*around[state]) for state in range(size)]) * -1j * np.exp(-1j * np.pi / size)
     x, y = ((values - values.min()) / np.ptp(values) for values in (points.real, points.imag))
     return Layout(tuple((x + 1j * y).tolist()), "circle")
 

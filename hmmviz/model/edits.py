@@ -103,7 +103,7 @@ def set_kind(model: HMM, state: int, kind: Kind) -> HMM:
     if kind == "end":
         moves[state] = [ZERO] * size
         if not any(row[state] for row in moves):
-            for source in np.flatnonzero(others):
+            for source in (source for source in range(size) if others[source]):
                 moves[source] = rebalanced(moves[source], {state: Fraction(1, 10)})
     elif model.is_end[state]:
         moves[state] = shared_out(ONE, others)

@@ -118,7 +118,7 @@ class HMM(Model):
         vars(self).update(symbols=_checked_names(symbols, "symbol"))
         self._set_table("emissions", read_table("emissions", emissions, self.states, self.symbols))
         check_sums("emissions", self.tables["emissions"], self.states, may_be_empty=True)
-        is_silent = ~self.emissions.any(axis=1)
+        is_silent = self.emissions.sum(axis=1) == 0
         if is_silent.all():
             raise ModelError("No state emits anything. Give at least one state emissions.")
         only_loops = sums_to_one(self.transitions.diagonal()) & (np.count_nonzero(self.transitions, axis=1) == 1)

@@ -29,7 +29,7 @@ def parse_number(value: object) -> Fraction:
     text = str(value).strip()
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"{quoted(text)} is past the limit of {MAX_CHARACTERS} characters in a number")
-    match = _NUMBER.fullmatch(_TIMES_TEN.sub("e", text.translate(_TYPOGRAPHY)))
+    match = _NUMBER.fullmatch(in_ascii(text))
     if not match:
         raise ValueError(f"{quoted(text)} is not a number; type 0.3, 1/6 or 30%")
     top, bottom, percent = match.groups()
@@ -37,6 +37,11 @@ def parse_number(value: object) -> Fraction:
     if not divisor:
         raise ValueError(f"{quoted(text)} divides by zero")
     return _decimal(top) / divisor
+
+
+def in_ascii(number: str) -> str:
+    """`−2×10⁻³` as `-2e-3`."""
+    return _TIMES_TEN.sub("e", number.translate(_TYPOGRAPHY))
 
 
 def _decimal(text: str) -> Fraction:
@@ -105,7 +110,11 @@ def _rounded(mantissa: float, exponent: int, digits: int) -> str:
     power = number.adjusted() + exponent
     if not exponent and -5 <= power < 9:
         return f"{number:f}".replace("-", "−")
-    return f"{number.scaleb(-number.adjusted()):f}×10".replace("-", "−") + str(power).translate(_SUPERSCRIPT)
+    return f"{number.scaleb(-number.adjusted()):f}×10".replace("-", "−") + superscript(power)
+
+
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPT)
 
 
 def show_parameter(value: Fraction, digits: int = 6) -> str:

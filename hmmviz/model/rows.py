@@ -51,7 +51,7 @@ def _is_rounded_from_one(row: Row) -> bool:
     places = [decimal_places(value) for value in row if value]
     if not places or None in places or not sums_to_one(sum(row)):
         return False
-    return abs(sum(row) - 1) < Fraction(len(places), 2 * 10 ** max(place or 0 for place in places))
+    return abs(sum(row, Fraction(-1))) < Fraction(len(places), 2 * 10 ** max(place or 0 for place in places))
 
 
 def shared_out(total: Fraction, weights: Sequence[Fraction], places: int = 3) -> Row:

@@ -42,7 +42,7 @@ def limit_in_words(run: LongRun) -> str:
         )
     reasons += [
         f"The class of {listed(group.states)} has period {group.period}: it returns only at multiples of {group.period} "
-        "steps, so a forecast can cycle for ever. Its stationary distribution is the share of time in each state."
+        "steps, so a forecast can cycle for ever. Its stationary distribution gives shares of time."
         for group in periodic[:3]
     ]
     if reasons:

@@ -18,7 +18,7 @@ from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
 from hmmviz.model.observations import CODE
 from hmmviz.model.probability import show_parameter
 from hmmviz.model.table import TITLES
-from hmmviz.teaching.document import Block, Formula, Grid, Heading, Link, paragraph, state_spans
+from hmmviz.teaching.document import Block, Formula, Grid, Heading, Inline, Link, paragraph, state_spans
 from hmmviz.teaching.explain import exactly
 from hmmviz.teaching.formulas import path_product, result
 from hmmviz.teaching.notation import Style
@@ -147,7 +147,8 @@ def sheet(exercise: Exercise, address: str = "") -> list[Block]:
         blocks.append(Grid(["", *states], [["Probability", *[""] * len(states)]]))
     elif task != "chain":
         blanks = [""] * len(exercise.codes)
-        rows_of_cells = [[state, *blanks] for state in states] + [["Best path", *blanks]] * (task == "viterbi")
+        rows_of_cells: list[list[Inline]] = [[state, *blanks] for state in states]
+        rows_of_cells += [["Best path", *blanks]] if task == "viterbi" else []
         blocks.append(Grid(["", *column_labels(as_hmm(model), exercise.batch.rows)], rows_of_cells))
     if task in ("forward", "backward", "viterbi", "chain"):
         blocks.append(paragraph("Probability: " + "_" * 24))
@@ -175,7 +176,9 @@ def stationary_blocks(chain: Model) -> list[Block]:
     states, steps = chain.states, chain.tables["transitions"]
     blocks: list[Block] = [paragraph("As much flows into each state as it holds, and the probabilities sum to 1:")]
     for j, name in enumerate(states):
-        inflow = (f"{show_parameter(steps.exact(i, j))} P({states[i]})" for i in np.flatnonzero(steps.values[:, j]))
+        inflow = (
+            f"{show_parameter(steps.exact(i, j))} P({states[i]})" for i in range(len(states)) if steps.values[i, j]
+        )
         blocks.append(Formula([f"P({name}) = {' + '.join(inflow) or '0'}"]))
     blocks.append(paragraph("Solving these gives:"))
     solved = long_run(chain, exact=True).stationary[0]

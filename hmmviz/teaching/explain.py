@@ -86,6 +86,10 @@ class PosteriorTable:
     def backward(self) -> Trellis:
         return backward(self.model, self.batch)
 
+    @property
+    def log_probability(self) -> float:
+        return self.forward.log_probability
+
     def log_columns(self, start: int, stop: int) -> np.ndarray:
         logs = self.forward.log_columns(start, stop) + self.backward.log_columns(start, stop)
         return np.minimum(logs - self.forward.log_probability, 0)
@@ -131,7 +135,7 @@ class ExplainedTerm:
 
     @property
     def value(self) -> Number:
-        return math.prod((number for _, number in self.factors), start=ONE)  # type: ignore[call-overload]
+        return math.prod((number for _, number in self.factors), start=ONE)
 
 
 @dataclass(frozen=True)

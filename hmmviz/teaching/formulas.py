@@ -1,15 +1,32 @@
 """An explanation in symbols, in numbers and in words."""
 
+from itertools import islice
+
+import numpy as np
+
+from hmmviz.algorithms.counts import path_counts
 from hmmviz.algorithms.paths import Path
+from hmmviz.algorithms.sweep import Batch
 from hmmviz.algorithms.terms import TOTAL, Cell, Factor, is_missing, parameter
 from hmmviz.model.models import HMM, MISSING
+from hmmviz.model.probability import superscript
 from hmmviz.model.table import Entry
 from hmmviz.teaching.document import Block, Braced, Formula, Inline, Span, joined, listed, paragraph, strong
-from hmmviz.teaching.explain import ExplainedTerm, Explanation, Number, exactly, log_shares, share_text, total_of
+from hmmviz.teaching.explain import (
+    MAX_FRACTION_DEPTH,
+    ExplainedTerm,
+    Explanation,
+    Number,
+    exactly,
+    log_shares,
+    share_text,
+    total_of,
+)
 from hmmviz.teaching.notation import LOG_NAMES, Notation, Style
 
 MOST_TERMS = 4
-MOST_FACTORS = 60
+MOST_FACTORS = 20
+MOST_POWERS = 40
 
 
 def cell_name(explanation: Explanation, notation: Notation) -> list[Inline]:
@@ -183,7 +200,7 @@ def _arrival_in_words(explanation: Explanation) -> str:
     if not explanation.terms:
         return f"No step leads into {name} here, so no path passes through this cell."
     if model.is_end[state]:
-        return f"{gather} to step to the end, {name}, after position {time:,}. It emits nothing, so it stays in this column."
+        return f"{gather} to step to the end, {name}, after position {time:,}. It is silent, so it shares the column."
     if model.is_silent[state]:
         return f"{gather} into {name}. It is silent: it uses up no symbol, so it is reached from within this column."
     symbol = (*model.symbols, MISSING)[table.batch.rows[time - 1]]
@@ -211,26 +228,40 @@ def cell_blocks(explanation: Explanation, style: Style, hide_result: bool = Fals
 
 
 def path_product(path: Path, scale: str = "probabilities", given_first: bool = False) -> Formula:
-    """A path's probability, factor by factor. A long one shows its first factors and gathers the rest."""
-    entries = [entry for entry, _ in zip(path.factors(), range(MOST_FACTORS + 1))]
-    is_long = len(entries) > MOST_FACTORS
-    numbers = [exactly(parameter(path.model, entry), True) for entry in entries[:MOST_FACTORS]][given_first:]
-    groups: list[list[Inline]] = [
-        [Braced([number.text("fractions" if scale == "fractions" else "")], _note(path.model, entry))]
-        for entry, number in zip(entries[given_first:], numbers)
-    ]
-    if is_long:
-        groups.append([Braced(["…"], "and so on")])
+    """A path's probability, factor by factor. In a long one, equal factors are gathered into powers."""
+    model, entries = path.model, list(islice(path.factors(), MOST_FACTORS + 1))
+    powers = [(entry, 1) for entry in entries] if len(entries) <= MOST_FACTORS else _powers(path)
+
+    def factor(entry: Entry, power: int) -> list[Inline]:
+        text = exactly(parameter(model, entry), True).text("fractions" if scale == "fractions" else "")
+        if power > 1:
+            text = (text if text.replace(".", "").isdecimal() else f"({text})") + superscript(power)
+        source = f"{model.states[entry.row]} " if len(entries) > MOST_FACTORS and entry.table != "initial" else ""
+        return [Braced([text], source + _note(model, entry))]
+
+    groups = [factor(*pair) for pair in powers[given_first:MOST_POWERS]]
+    if len(powers) > MOST_POWERS:
+        groups.append([Braced(["…"], f"{len(powers) - MOST_POWERS:,} more")])
     if path.is_unfinished:
         groups.append([Braced(["0"], "cannot stop here")])
     return Formula([*(joined(groups, " × ") or ["1"]), *result(path_number(path, given_first))])
+
+
+def _powers(path: Path) -> list[tuple[Entry, int]]:
+    unseen = np.full(len(path.indices), len(path.model.symbols))
+    counts = path_counts(path.model, Batch.of(unseen if path.rows is None else path.rows), Batch.of(path.visits))
+    return [
+        (Entry(name, i, j), int(table[i, j]))
+        for name, table in zip(path.model.tables, counts)
+        for i, j in np.argwhere(table).tolist()
+    ]
 
 
 def path_number(path: Path, given_first: bool = False) -> Number:
     if given_first:
         certain = path.model.replace(initial={path.model.states[path.visits[0]]: 1})
         path = Path(certain, path.visits, path.rows)
-    return Number(path.log_probability, path.fraction if len(path.visits) <= MOST_FACTORS else None)
+    return Number(path.log_probability, path.fraction if len(path.visits) <= MAX_FRACTION_DEPTH else None)
 
 
 def lit_entries(factors: list[Factor]) -> frozenset[Entry]:

@@ -79,7 +79,7 @@ def check_work(
 
 
 def marking_obstacle(model: HMM, length: int) -> str | None:
-    most = min(MAX_LENGTH, MAX_TERMS // np.count_nonzero(model.transitions))
+    most = min(MAX_LENGTH, MAX_TERMS // int(np.count_nonzero(model.transitions)))
     return (
         f"Marking is for hand calculations: its limit for this model is {most} observations." if length > most else None
     )

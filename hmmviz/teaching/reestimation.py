@@ -11,7 +11,7 @@ from hmmviz.algorithms.terms import TOTAL, Cell, filling_order
 from hmmviz.model.models import HMM
 from hmmviz.model.probability import show
 from hmmviz.model.table import Entry
-from hmmviz.teaching.document import Block, Braced, Formula, paragraph
+from hmmviz.teaching.document import Block, Braced, Formula, Inline, paragraph
 from hmmviz.teaching.explain import Number, PosteriorTable, exactly
 from hmmviz.teaching.formulas import result
 
@@ -60,6 +60,6 @@ def reestimation_blocks(model: HMM, rows: np.ndarray) -> list[Block]:
     for entry in _entries(model):
         if totals[entry[:2]]:
             count = Braced([f"({' + '.join(map(show, uses[entry])) or '0'})"], "expected count")
-            share = [count, " / ", Braced([show(totals[entry[:2]])], "row total")]
+            share: list[Inline] = [count, " / ", Braced([show(totals[entry[:2]])], "row total")]
             blocks.append(Formula([f"{model.name_of(entry)} = ", *share, *result(Number(exactly(new[entry]).log))]))
     return blocks

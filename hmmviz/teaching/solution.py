@@ -14,7 +14,7 @@ from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import Observations, decode
 from hmmviz.model.probability import show_parameter
 from hmmviz.model.table import TITLES, TableName
-from hmmviz.teaching.document import Block, Formula, Grid, Heading, paragraph, state_spans, strong
+from hmmviz.teaching.document import Block, Formula, Grid, Heading, Inline, paragraph, state_spans, strong
 from hmmviz.teaching.explain import PATIENT_FRACTIONS, CellTable, PosteriorTable, cell_number, explain
 from hmmviz.teaching.formulas import arithmetic, general_formula, in_words, path_product
 from hmmviz.teaching.notation import Style
@@ -61,7 +61,7 @@ def model_blocks(model: Model) -> list[Block]:
 def parameter_grid(model: Model, table: TableName, digits: int = 6) -> Grid:
     states = state_spans(model.states)
     columns = model.alphabet if table == "emissions" else states
-    rows = [
+    rows: list[list[Inline]] = [
         ["" if table == "initial" else states[i], *(show_parameter(value, digits) for value in row)]
         for i, row in enumerate(model.tables[table].rows())
     ]
@@ -91,7 +91,7 @@ def algorithm_blocks(table: CellTable, style: Style) -> list[Block]:
             blocks.append(arithmetic(explanation, style, most=len(model.states) + 1))
     scale = "probabilities" if style.scale == "shares" else style.scale
     times = range(1, len(table) + 1)
-    rows = [
+    rows: list[list[Inline]] = [
         [name, *(cell_number(table, Cell(time, state), PATIENT_FRACTIONS).text(scale) for time in times)]
         for state, name in enumerate(state_spans(model.states))
     ]

@@ -20,7 +20,7 @@ def training_notes(runs: Sequence[Training], run: Training, data: Batch, limit: 
     start, notes = run.models[0], [_how_it_stopped(run, limit)]
     if method != "viterbi" and (twins := twin_states(start)):
         first, second = (start.states[state] for state in twins[0])
-        text = f"{first} and {second} start exactly alike, so they get the same counts at every iteration and can never separate."
+        text = f"{first} and {second} start exactly alike, so they always get the same counts and never separate."
         notes.append(paragraph(text, " Change one number, or start from random models.", tone="warning"))
     counts = (best_path_counts if method == "viterbi" else expected_counts)(run.model, data)[0]
     arrivals = counts.initial[0] + counts.transitions.sum(axis=0)

@@ -110,7 +110,7 @@ def _trellis_sheet(space: Workspace, task: str, path: str) -> Sheet:
     sheet.verdict = _verdict(marking, list(sheet.marks.values()), is_whole=marking.correct or not has_cells)
     if marking.mistake:
         explanation = explain(shared.table_of(space, task), marking.cell or TOTAL)
-        general = [
+        general: list[Block] = [
             Formula(general_formula(explanation, space.view.style.notation)),
             paragraph(in_words(explanation, True)),
         ]

@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from hmmviz.figures.base import DARK_COLOURS, Figure, Size
 from hmmviz.files.csv_export import csv_text
 from hmmviz.files.html_export import blocks_html, inline_html
+from hmmviz.model.probability import in_ascii
 from hmmviz.teaching.document import Block, Grid, Inline, paragraph, plain_text
 from hmmviz.ui.component import Event, mount
 from hmmviz.ui.workspace import Workspace
@@ -94,7 +95,7 @@ class Screen:
 
     width: int = 990
     height: int = 768
-    zoom: float = field(default=1.0, compare=False)
+    zoom: float = 1.0
 
     def panel_width(self, span: int = COLUMNS) -> int:
         span = COLUMNS if self.width < NARROW * self.zoom else span
@@ -166,9 +167,7 @@ def _table_of(panel: Panel) -> Callable[[], Rows] | None:
 
 def _as_data(text: str) -> str:
     """A number as we show it, in the form that a spreadsheet reads."""
-    if not re.fullmatch(r"−?[\d.]+(×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?", text):
-        return text
-    return text.replace("×10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789"))
+    return in_ascii(text) if re.fullmatch(r"−?[\d.]+(×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?", text) else text
 
 
 def _handle(space: Workspace, panels: Mapping[str, Panel], event: Event) -> None:

@@ -1,4 +1,4 @@
-"""Streamlit's widgets, bound to the view. Labels are ours; users' names appear only in selectboxes, which are literal."""
+"""Streamlit's widgets, bound to the view. Users' names appear only in selectboxes, which show them literally."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
@@ -28,7 +28,7 @@ def _in_view(space: Workspace, widget: Callable[..., Any], label: str, key: str,
 
 
 def row() -> Any:
-    return st.container(horizontal=True, vertical_alignment="bottom", gap="small")
+    return st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
 
 
 def tabs(space: Workspace, key: str, options: Mapping[str, str], label: str = "Show") -> str:

@@ -59,7 +59,7 @@ def _open_menu(space: Workspace) -> None:
         (st.file_uploader, "A model file, a matrix, sequences or a Rosalind problem", f"upload{turn}"),
         (st.text_area, "Or paste one of them, or a share link", f"pasted{turn}"),
     ):
-        widget(label, key=key, on_change=controls.guarded(space, take), args=(key,), width=400)  # type: ignore[operator]
+        widget(label, key=key, on_change=controls.guarded(space, take), args=(key,), width=400)
 
 
 def _open(space: Workspace, data: bytes) -> None:

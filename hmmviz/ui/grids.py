@@ -29,7 +29,7 @@ def model_grids(space: Workspace, lit: Collection[Entry]) -> None:
     above = [block for block in (space.notice, warning and paragraph(warning, tone="warning")) if block]
     data = {
         "tables": [_table_data(space, name, lit) for name in space.model.tables],
-        "above": blocks_html(above),  # type: ignore[arg-type]
+        "above": blocks_html(above),
         "help": HOW_TO,
         "lesson": lessons.lesson_data(space),
         "query": query,

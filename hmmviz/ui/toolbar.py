@@ -46,7 +46,7 @@ def _example_box(space: Workspace) -> None:
         "Example",
         "example",
         name,
-        controls.guarded(space, lambda chosen: chosen and space.open(load_example(chosen).work)),
+        controls.guarded(space, lambda chosen: space.open(load_example(chosen).work) if chosen else None),
         options=EXAMPLES,
         format_func=lambda option: load_example(option).work.title,
         placeholder=space.work.title or "Your own model",

@@ -1,6 +1,7 @@
 """The Learn page's controls, and the data and the job that they describe."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 import streamlit as st
@@ -15,7 +16,7 @@ from hmmviz.ui import controls
 from hmmviz.ui.training_job import Job, Plan
 from hmmviz.ui.workspace import Workspace
 
-METHODS = {"baum-welch": "Baum-Welch", "viterbi": "Viterbi training", "counting": "Count true states"}
+METHODS = {"baum-welch": "Baum-Welch", "viterbi": "Viterbi training", "counting": "Counting"}
 MOST_RESTARTS, MOST_ITERATIONS = 50, 2000
 
 
@@ -36,20 +37,20 @@ def training_controls(space: Workspace) -> tuple[Data, Plan]:
         sources |= {"all": f"All {len(records):,} sequences", "most": "All but every fifth"}
     count, length, states = 1, 1, int((~model.is_silent).sum())
     with controls.row():
-        source = controls.select(space, "Train on", "learn.data", sources, width=195)
+        source = controls.select(space, "Train on", "learn.data", sources, width=180)
         if source == "sampled":
-            count = controls.number(space, "Sequences", "learn.count", 1, 10_000, 100 if model.has_end else 1, 80)
+            count = controls.number(space, "Sequences", "learn.count", 1, 10_000, 100 if model.has_end else 1, 68)
             length = controls.number(
-                space, "At most" if model.has_end else "Length", "learn.length", 1, MAX_OBSERVATIONS, 2000, 80
+                space, "At most" if model.has_end else "Length", "learn.length", 1, MAX_OBSERVATIONS, 2000, 72
             )
-        method = controls.select(space, "Method", "learn.method", METHODS, width=160)
+        method = controls.select(space, "Method", "learn.method", METHODS, width=135)
         starts = {"model": "This model", "random": "Random models"}
         is_random = (
-            method != "counting" and controls.select(space, "Start from", "learn.start", starts, width=155) == "random"
+            method != "counting" and controls.select(space, "Start from", "learn.start", starts, width=150) == "random"
         )
-        restarts = controls.number(space, "Restarts", "learn.restarts", 1, MOST_RESTARTS, 10, 70) if is_random else 0
+        restarts = controls.number(space, "Restarts", "learn.restarts", 1, MOST_RESTARTS, 10, 56) if is_random else 0
         if is_random:
-            states = controls.number(space, "States", "learn.states", 1, MAX_STATES - 1, states, 70)
+            states = controls.number(space, "States", "learn.states", 1, MAX_STATES - 1, states, 48)
         controls.popover("Options", "learn-options", lambda: _options(space))
     view, seed = space.view, space.view.whole("learn.seed", 0, 10**6, 1)
     data = space.remember(
@@ -61,7 +62,7 @@ def training_controls(space: Workspace) -> tuple[Data, Plan]:
     )
     check_length(len(data.batch.rows), states)
     try:
-        pseudocount = float(min(parse_number(view.text("learn.pseudocount") or 0), 10**9))
+        pseudocount = float(min(parse_number(view.text("learn.pseudocount") or 0), Fraction(10**9)))
     except ValueError as error:
         raise ValueError(f"Pseudocount: {error}.") from None
     iterations, tolerance = (

@@ -48,7 +48,7 @@ def type_in(space: Workspace, entry: Entry, text: str) -> None:
 
 
 def drag(space: Workspace, entry: Entry, gesture: object, travel: float) -> None:
-    """Every move starts again from where the gesture began, so the row keeps its proportions and undo takes one step."""
+    """Every move starts again from where the gesture began, so proportions keep and undo takes one step."""
     known, before = space.scratch.get("drag", (None, None))
     if known != gesture:
         before = space.now

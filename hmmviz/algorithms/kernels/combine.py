@@ -94,7 +94,7 @@ def _arrivals(
             seen = np.uint64(rows[signed - n - 1] if signed > first else emits)
             for j in range(size):
                 here = min(backward[place, j] * weight, 1e300)
-                emitted[seen, j] += forward[place, j] * here
+                emitted[seen, j] += forward[place, j] * here * likelihoods[emits, j]
                 later = min(backward[following, j] * onward, 1e300) * likelihoods[row, j]
                 backward[place, j] = later if likelihoods[emits, j] else here
             if signed == first:

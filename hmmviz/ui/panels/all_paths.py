@@ -45,17 +45,17 @@ def all_paths_panels(space: Workspace, typed: str, wanted: int) -> tuple[list[Pa
     except ValueError as error:
         chosen, problem = paths[rank], [paragraph(str(error), tone="error")]
     forward = shared.table_of(space, "forward")
-    times = window(forward, screen(space).panel_width(6), space.view.whole("window", 0, len(forward)))
+    times = window(forward, screen(space).panel_width(5), space.view.whole("window", 0, len(forward)))
     slider = (
         [Slider("window", "First position shown", 0, len(forward), times.start)] if len(times) < len(forward) else []
     )
     marks = Marks(path=path_cells(model, chosen.visits, times))
-    title = shared.total_text(forward, space.view.style.scale)
+    title = [Span("with this path", "muted")]
     trellis = shared.trellis_panel(
-        space, forward, title, 6, screen(space).share(0.26), times.start, marks, controls=slider
+        space, forward, title, 5, screen(space).share(0.26), times.start, marks, controls=slider
     )
     product = Panel(
-        "product", [strong("This path")], 6, blocks=[*problem, *_product(space, chosen, forward.log_probability)]
+        "product", [strong("This path")], 5, blocks=[*problem, *_product(space, chosen, forward.log_probability)]
     )
     lit = frozenset(entry for entry, _ in zip(chosen.factors(), range(400)))
     return [_listing(space, paths, chosen, log_count, forward.log_probability), trellis, product], lit
@@ -65,8 +65,10 @@ def _product(space: Workspace, path: Path, log_total: float) -> list[Block]:
     alone = Path(path.model, path.visits).log_probability
     blocks: list[Block] = [path_product(path, space.view.style.scale)]
     if path.log_probability > -math.inf:
-        parts = f"P(path) = {show_from_log(alone)}, times P(observations | path) = {show_from_log(path.log_probability - alone)}."
-        share = f" Its natural log is {show_log(path.log_probability)}, and it holds {share_text(path.log_probability - log_total)} of the total."
+        given = show_from_log(path.log_probability - alone)
+        parts = f"P(path) = {show_from_log(alone)}, times P(observations | path) = {given}."
+        part = share_text(path.log_probability - log_total)
+        share = f" Its natural log is {show_log(path.log_probability)}, and it holds {part} of the total."
         blocks.append(paragraph(parts, share, tone="muted"))
     return blocks
 
@@ -80,7 +82,7 @@ def _listing(space: Workspace, paths: list[Path], chosen: Path, log_count: float
             f"{n + 1}. {plain_text(shared.path_text(model.states, path.visits, 7))}",
             (path_number(path) if scale == "fractions" else Number(logs[n])).text(scale),
             share_text(logs[n] - log_total),
-            show_from_log(sums[n]),
+            show_from_log(sums[n], 6 if sums[n] > -12 else 4),
         ]
         for n, path in enumerate(paths)
     ]
@@ -99,7 +101,7 @@ def _listing(space: Workspace, paths: list[Path], chosen: Path, log_count: float
     return Panel(
         "all-paths",
         [strong(heading), Span(" click one to draw it", "muted")],
-        6,
+        7,
         blocks=[
             grid,
             paragraph(f"{total} the forward result, ", strong(show_from_log(log_total)), f". {peak}"),

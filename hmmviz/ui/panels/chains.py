@@ -118,7 +118,7 @@ def long_run_panels(space: Workspace) -> list[Panel]:
         ]
         for n, group in enumerate(run.classes)
     ]
-    classes = [Grid(["Class", "Kind", "Period"], rows), paragraph(limit_in_words(run))]
+    classes: list[Block] = [Grid(["Class", "Kind", "Period"], rows), paragraph(limit_in_words(run))]
     headers = ["Stationary"] if len(closed) == 1 else [f"Stationary in {listed(group.states, 2)}" for group in closed]
     per_state = np.column_stack([*run.stationary, run.expected_stays, run.return_times])
     passage: list[Block] = [_grid("from ↓ to →", names, names, run.mean_first_passage)]
@@ -162,12 +162,12 @@ def estimate_panels(space: Workspace, typed: str) -> list[Panel]:
     states, visits = path.model.states, path.visits
     chain, names = estimate_chain(states, [as_text(states, visits)]), state_spans(states)
     counts = np.bincount(visits[:-1] * len(states) + visits[1:], minlength=len(states) ** 2).reshape(len(states), -1)
-    rows = [
+    rows: list[list[Inline]] = [
         [name, *(f"{count}/{row.sum()}" if row.any() else "–" for count in row)] for name, row in zip(names, counts)
     ]
     never = [state for state, row in zip(states, counts) if not row.any()]
     note = f" Never left, so given a uniform row: {listed(never)}." if never else ""
-    blocks = [
+    blocks: list[Block] = [
         Grid(["from ↓ to →", *names], rows),
         paragraph(f"Each step's count over its row's total. The start is the first state.{note}"),
     ]

@@ -74,14 +74,16 @@ def comparison_panels(space: Workspace, rival: str) -> list[Panel]:
 
 def _verdict(ours: float, theirs: float) -> str:
     if min(ours, theirs) == -math.inf:
-        return f"The observations are impossible under {'both models' if ours == theirs else 'this model' if ours < theirs else 'the other model'}."
+        which = "both models" if ours == theirs else "this model" if ours < theirs else "the other model"
+        return f"The observations are impossible under {which}."
     if abs(ours - theirs) < 1e-12 * (1 + abs(ours)):
         return f"Both explain the observations equally well, with probability {show_from_log(ours)}."
     margin = (
         f"{show_from_log(abs(ours - theirs), 4)} times as likely ({show(abs(ours - theirs) / math.log(2), 4)} bits)"
     )
     better = "This model" if ours > theirs else "The other model"
-    return f"{better} makes the observations {margin}: {show_from_log(max(ours, theirs))} against {show_from_log(min(ours, theirs))}."
+    both = f"{show_from_log(max(ours, theirs))} against {show_from_log(min(ours, theirs))}"
+    return f"{better} makes the observations {margin}: {both}."
 
 
 def _differences(model: Model, other: Model) -> list[Block]:

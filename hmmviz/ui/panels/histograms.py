@@ -1,7 +1,7 @@
 """Simulated sequences against exact theory."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -70,7 +70,7 @@ class Experiment:
             columns = np.column_stack([starts + width - 1, simulated, expected])
             return columns_table(("from", "to", "simulated share", "exact share"), starts.tolist(), columns)()
 
-        alt = f"Histogram. {self.title}: exact mean {show(self.exact.mean, 4)}, deviation {show(self.exact.deviation, 4)}."
+        alt = f"{self.title}: exact mean {show(self.exact.mean, 4)}, deviation {show(self.exact.deviation, 4)}."
         return Panel(
             "histogram",
             figure=lambda size: histogram(values, self.exact, size, self.title),
@@ -98,53 +98,57 @@ def live_histogram(space: Workspace, span: int, height: int) -> Panel:
     return experiment.panel(experiment.measured.values, title=title, span=span, height=height, controls=controls)
 
 
-def filling_histograms(space: Workspace, drawn: Sample, measure: str, which: int) -> Player:
+def _choices(space: Workspace) -> tuple[str, int, list[Select]]:
+    """What to measure, of which symbol or state, and the controls that choose these."""
+    model, view = space.hmm, space.view
+    measures = {key: name for key, name in MEASURES.items() if model.has_end or key != "length"}
+    measure = view.choice("simulate.measure", measures)
+    controls = [Select("simulate.measure", "Measure", measures, measure)]
+    if measure == "length":
+        return measure, 0, controls
+    key, label, options = "counted", "Symbol", dict(enumerate(model.symbols))
+    if measure in ("state", "stay"):
+        key, label = "simulate.state", "State"
+        options = {state: name for state, name in enumerate(model.states) if not model.is_silent[state]}
+    which = view.choice(key, options)
+    return measure, which, [*controls, Select(key, label, options, which)]
+
+
+def filling_histograms(space: Workspace, drawn: Sample) -> Player:
+    if drawn.cap > (longest := longest_exact(drawn.model)):
+        raise ValueError(f"With these states, the limit for exact distributions is a length of {longest:,}.")
+    measure, which, controls = _choices(space)
     kind: Measure = "symbol" if measure == "frequencies" else measure  # type: ignore[assignment]
     experiment = space.remember("experiment", (drawn, kind, which), lambda: Experiment(drawn, kind, which))
     counts = sorted({len(drawn), *(n * 10**p for p in range(7) for n in (1, 2, 5) if n * 10**p < len(drawn))})
-    height = screen(space).share(0.42)
+    height, exact = screen(space).share(0.38), experiment.exact
 
     def frame(position: int) -> list[Panel]:
-        count, exact = counts[position], experiment.exact
-        seen = experiment.measured.of_first(count)
-        panels = (
-            [_shares_panel(space, drawn, count, measure == "state", height)]
-            if measure in ("frequencies", "state")
-            else []
-        )
         if not exact.probabilities.any():
-            return [Panel("summary", blocks=[paragraph("No sequence ever visits this state, so it has no stays.")])]
-        panels.append(
-            experiment.panel(seen.values, title=[strong(experiment.title)], span=6 if panels else 7, height=height)
-        )
-        noun = "Stays" if kind == "stay" else "Sequences"
+            return [Panel("histogram", blocks=[paragraph("No sequence ever visits this state.")], controls=controls)]
+        count = counts[position]
+        seen = experiment.measured.of_first(count)
+        main = experiment.panel(seen.values, title=[strong("Histogram")], span=7, height=height, controls=controls)
         settling = Panel(
             "running-mean",
             [strong("Running mean")],
             5,
-            lambda size: running_mean(seen.values, exact, size, len(experiment.measured.values), noun),
+            lambda size: running_mean(seen.values, exact, size, len(experiment.measured.values), kind == "stay"),
             height,
             f"The running mean, now {show(seen.mean, 4)}, beside the exact mean {show(exact.mean, 4)}.",
         )
-        summary = Panel(
-            "summary",
-            [strong("Simulated and exact")],
-            7 if len(panels) > 1 else 5,
-            blocks=_summary(experiment, seen, count),
-        )
-        q = statistics.geometric_parameter(drawn.model) if kind == "length" else None
-        if q is None:
+        summary = Panel("summary", [strong(experiment.title)], 5, blocks=_summary(experiment, seen, count))
+        if measure in ("frequencies", "state"):
+            shares = _shares_panel(space, drawn, count, measure == "state", height)
+            return [replace(shares, controls=controls), settling, replace(main, controls=(), height=170), summary]
+        if kind == "length" and (q := statistics.geometric_parameter(drawn.model)) is not None:
             return [
-                *panels,
+                main,
                 settling,
-                summary if len(panels) > 1 else Panel("summary", summary.title, blocks=summary.blocks),
+                Panel("derivation", [strong("Why this curve")], 7, blocks=geometric_length(q)),
+                summary,
             ]
-        return [
-            *panels,
-            settling,
-            summary,
-            Panel("derivation", [strong("Why this curve")], 7, blocks=geometric_length(q)),
-        ]
+        return [main, settling, replace(summary, span=12)]
 
     return Player(
         "simulate.filled", len(counts), frame, lambda p: counted(counts[p], "sequence"), len(counts) - 1, 600, False
@@ -161,7 +165,7 @@ def _shares_panel(space: Workspace, drawn: Sample, count: int, of_states: bool, 
     return Panel(
         "shares",
         [strong(title)],
-        6,
+        7,
         lambda size: category_bars(names, shares[:, 0], shares[:, 1], size, "", of_states),
         height,
         f"{title}, exactly: "

@@ -49,8 +49,12 @@ def _parameters_panel(space: Workspace, model: HMM, title: str, use: Button) -> 
     entry = space.view.entry("learn.entry", model)
 
     def grid(table: TableName) -> Grid:
+        digits = 6 if len(model.labels(table)[1]) <= 4 else 3
         values, states = model.tables[table].values, state_spans(model.states)
-        rows = [["" if table == "initial" else states[i], *map(show, row)] for i, row in enumerate(values.tolist())]
+        rows = [
+            ["" if table == "initial" else states[i], *(show(value, digits) for value in row)]
+            for i, row in enumerate(values.tolist())
+        ]
         actions = [[None, *([table, i, j] for j in range(values.shape[1]))] for i in range(len(values))]
         marked = frozenset([(entry.row, entry.column + 1)] if entry and entry.table == table else [])
         return Grid([TITLES[table], *(model.symbols if table == "emissions" else states)], rows, actions, marked)
@@ -91,7 +95,7 @@ class Replay:
 
     def frame(self, k: int) -> list[Panel]:
         space, run, plan = self.space, self.run, self.job.plan
-        model, height = run.models[k], screen(space).share(0.3, 180)
+        model, height = run.models[k], screen(space).share(0.27, 170)
         use = Button("Use this model", lambda: _adopt(space, rounded(model, plan.model)))
         layout = space.now.layout if plan.keeps_states else layout_of(run.models[0])
         notes = space.remember(
@@ -131,17 +135,18 @@ class Replay:
         blocks: list[Block] = []
         if self.held_out:
             at, held = self.held_out
-            curves.append(Line(at, held, "held out, scaled to the same size", "#d55e00", 2, "dash"))
+            curves.append(Line(at, held, "held out (scaled)", "#d55e00", 2, "dash"))
             if held[-1] < held.max() - 1:
                 fate = "makes some of it impossible" if held[-1] == -np.inf else "fits it worse"
-                text = f"Overfitting: the held-out data is fitted best near iteration {at[held.argmax()]}. Later training {fate}."
+                text = f"Overfitting: held-out data fits best near iteration {at[held.argmax()]}."
+                text += f" Later training {fate}."
                 blocks.append(paragraph(text, tone="warning"))
         name = "Log-probability of the best paths" if self.job.plan.method == "viterbi" else "Log-likelihood"
         options = {
             n: f"Restart {n + 1}: {show_log(r.log_likelihoods[-1], digits=4)}" + " (best)" * (n == self.best)
             for n, r in enumerate(runs)
         }
-        x, y = axis("Iteration", **whole_ticks(max(run.iterations for run in runs))), axis(**self._range())
+        x, y = axis("Iteration", **whole_ticks(max(run.iterations for run in runs))), axis(range=self._range())
 
         def pick(payload: list[int] | float) -> None:
             self.space.view.update(
@@ -164,14 +169,14 @@ class Replay:
             pick,
         )
 
-    def _range(self) -> dict[str, list[float]]:
+    def _range(self) -> list[float] | None:
         """Random starts are so poor that, drawn whole, they would flatten the differences between the optima."""
         if not self.job.plan.restarts:
-            return {}
+            return None
         ends = [value for run in self.job.runs for value in run.log_likelihoods[[min(1, run.iterations), -1]]]
         ends += [value for value in self.held_out[1][1:] if np.isfinite(value)] if self.held_out else []
         room = 0.1 * (max(ends) - min(ends)) + 1e-3
-        return {"range": [float(min(ends) - room), float(max(ends) + room)]}
+        return [float(min(ends) - room), float(max(ends) + room)]
 
     def _posterior(self, model: HMM, height: int) -> Panel:
         smoothed = posterior(model, Batch.of(self.data.batch[0])).smoothed
@@ -217,7 +222,7 @@ class Replay:
             5,
             lambda size: lines([Line(range(len(uses)), uses)], size, x, y),
             height - 60,
-            f"The probability that {before.name_of(entry)} was used, at each position. These sum to its expected count.",
+            f"The probability that {before.name_of(entry)} was used, by position. These sum to its expected count.",
             blocks,
             close,
             shared.columns_table(("position", "probability of use"), range(len(uses)), uses[:, None]),

@@ -71,7 +71,8 @@ def walk_player(space: Workspace, length: int, seed: int) -> tuple[Player, list[
             return "Press Play or Next. A state is drawn from the start probabilities, and emits a symbol."
         move, *emission = used(position)
         name, chances = model.states[move.column], [show_parameter(model.exact(entry)) for entry in used(position)]
-        text = f"{'Start in' if position == 1 else f'From {model.states[move.row]}, go to'} {name}, with probability {chances[0]}."
+        way = "Start in" if position == 1 else f"From {model.states[move.row]}, go to"
+        text = f"{way} {name}, with probability {chances[0]}."
         if emission:
             return f"{text} It emits {model.symbols[emission[0].column]}, with probability {chances[1]}."
         return text + (" That is the end." if model.is_end[move.column] else " It is silent." * is_hidden)

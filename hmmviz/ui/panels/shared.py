@@ -38,7 +38,7 @@ def diagram_panel(
     """Of the workspace's model, unless another is given. Clicking a state singles out its arrows."""
     own, model = model is None, model or space.model
     layout, focus = layout or space.now.layout, space.view.whole("focus", -1, len(model.states) - 1)
-    steps = np.count_nonzero(model.transitions)
+    steps = int(np.count_nonzero(model.transitions))
 
     def tidy() -> None:
         space.now = replace(space.now, layout=layout_of(model))
@@ -90,7 +90,9 @@ def path_text(names: Sequence[str], visits: np.ndarray, most: int = 6) -> list[I
     starts = np.flatnonzero(np.diff(visits[:100_000], prepend=-1)) if len(visits) > most else np.arange(len(visits))
     lengths = np.diff(starts[: most + 1], append=len(visits))
     runs = zip(visits[starts[:most]].tolist(), lengths.tolist())
-    parts = [[Span(names[state], state=state), *([f" ×{length:,}"] if length > 1 else [])] for state, length in runs]
+    parts: list[list[Inline]] = [
+        [Span(names[state], state=state), *([f" ×{length:,}"] if length > 1 else [])] for state, length in runs
+    ]
     return joined([*parts, ["…"]] if len(starts) > most else parts, " → ")
 
 
@@ -119,7 +121,7 @@ def trellis_panel(
         [strong(name), " ", *title],
         span,
         lambda size: trellis_heatmap(table, size, scale, start, marks),
-        max(height, heatmap_height(table.model)),
+        max(min(height, 30 + 96 * len(table.model.states)), heatmap_height(table.model)),
         f"{name} table of {counted(len(table.model.states), 'state')} by {counted(len(table), 'observation')}."
         + " Arrow keys pick a cell, whose arithmetic is written out below." * ("on_arrow" in more),
         table=lambda: trellis_rows(table),

@@ -1,5 +1,6 @@
 """Stepping through an algorithm, and its worked solution."""
 
+from collections.abc import Callable
 from functools import partial
 
 from hmmviz.algorithms.terms import TOTAL, Cell
@@ -122,7 +123,9 @@ def solution_menu(space: Workspace) -> None:
     scope = controls.select(space, "Algorithms", "solution", {"all": "All four", **ALGORITHMS}, width=220)
     names, model, style = ALGORITHMS if scope == "all" else [scope], space.model, space.view.style
     title = f"{space.work.title or 'Hidden Markov model'}: worked solution"
+
+    def written(write: Callable[[str, list[Block]], str]) -> str:
+        return write(title, worked_solution(model, batch, names, style))
+
     for label, ending, write in FORMATS:
-        controls.download(
-            label, f"solution.{ending}", lambda write=write: write(title, worked_solution(model, batch, names, style))
-        )  # type: ignore[misc]
+        controls.download(label, f"solution.{ending}", partial(written, write))

@@ -76,7 +76,8 @@ def sweep_panels(space: Workspace, entry: Entry, time: int, state: int) -> list[
             on_click=lambda value: _adopt(space, dials, value),
         )
 
-    summary = f"{likelihood} is highest near {show(values[peak])}, where it is {(show_log if in_logs else show_from_log)(logs[peak])}."
+    highest = show_log(logs[peak]) if in_logs else show_from_log(logs[peak])
+    summary = f"{likelihood} is highest near {show(values[peak])}, where it is {highest}."
     y_style = axis() if in_logs else axis(rangemode="tozero", exponentformat="power")
     chance_line = Line(coarse, chances[:-1], colour=state_colour(state))
     return [
@@ -100,7 +101,7 @@ def _bands_panel(space: Workspace, dials: Dials, bands: list[Band], flips: list[
         7,
         lambda size: bands_figure(bands, model.states, now, model.name_of(dials.entries[0]), size),
         screen(space).share(0.32),
-        f"The best path in bands. It flips at {listed([show(flip, 4) for flip in flips]) or 'no value that is listed'}.",
+        f"The best path in bands. It flips at {listed([show(flip, 4) for flip in flips]) or 'no listed value'}.",
         on_click=lambda value: _adopt(space, dials, value),
     )
 
@@ -135,7 +136,8 @@ def landscape_panels(space: Workspace, entries: list[Entry]) -> list[Panel]:
         run = dials.climb(batch, min(100, passes // 10))
         track = np.array([[tables.at(entry) for entry in entries] for tables in run.models.tables])
         reached = f"({show(track[-1, 0], 4)}, {show(track[-1, 1], 4)}) in {counted(run.iterations, 'iteration')}"
-        words = f"With all else held, Baum-Welch climbs from {show_log(run.log_likelihoods[0])} to {show_log(run.log_likelihoods[-1])}, reaching {reached}."
+        rise = f"from {show_log(run.log_likelihoods[0])} to {show_log(run.log_likelihoods[-1])}"
+        words = f"With all else held, Baum-Welch climbs {rise}, reaching {reached}."
     except ImpossibleSequence as error:
         track, words = np.array([[float(model.exact(entry)) for entry in entries]]), str(error)
     return [

@@ -61,7 +61,8 @@ def _paths_panel(space: Workspace, result: Posterior, shown: slice) -> Panel:
     if (step := result.first_impossible_step) is not None:
         names = [model.states[state] for state in result.indices[max(step - 2, 0) : step]]
         move = " → ".join(["start"] * (step == 1) + names + ["the end"] * (step > len(rows)))
-        text = f"The model cannot take the posterior's path: {move}, at position {min(step, len(rows)):,}, has probability 0."
+        place = f"{move}, at position {min(step, len(rows)):,}"
+        text = f"The model cannot take the posterior's path: {place}, has probability 0."
         blocks.append(
             paragraph(text, " Each position's state is chosen without regard to its neighbours.", tone="warning")
         )
@@ -90,7 +91,7 @@ def _position_panel(space: Workspace, result: Posterior) -> Panel:
     time = space.view.whole("position", 1, length, length)
     logs = shared.table_of(space, "forward").log_columns(time, time + 1)
     filtered, smoothed = log_shares(model, logs)[0], shared.table_of(space, "posterior").log_columns(time, time + 1)[0]
-    rows = [
+    rows: list[list[Inline]] = [
         [name, show_from_log(filtered[state]), show_from_log(smoothed[state])]
         for state, name in enumerate(state_spans(model.states))
         if not model.is_silent[state]

@@ -1,0 +1,71 @@
+import csv
+import os
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from hmmviz import example, forward
+from hmmviz.figures.layout import layout_of
+from hmmviz.files.csv_export import csv_text, table_rows
+from hmmviz.files.html_export import html_document
+from hmmviz.files.latex_export import latex_document
+from hmmviz.files.markdown_export import markdown_document
+from hmmviz.files.script import hmmlearn_script, hmmviz_script
+from hmmviz.files.tikz import tikz_document
+from hmmviz.teaching.exercises import TASKS, Recipe, answer_key, handout, make_exercise
+from hmmviz.teaching.solution import worked_solution
+from tests.oracle import AWKWARD_NAMES, awkward_model
+
+CODES = np.array([0, 4, 7])
+
+
+def awkward_solution():
+    return worked_solution(awkward_model(), CODES)
+
+
+@pytest.mark.parametrize("write", [hmmviz_script, hmmlearn_script])
+@pytest.mark.parametrize("model", [awkward_model(), example("land-of-oz")])
+def test_scripts_print_the_same_likelihood(write, model, capsys):
+    codes = CODES % len(model.alphabet)
+    exec(write(model, codes), {})
+    assert float(capsys.readouterr().out.split()[-1]) == pytest.approx(forward(model, codes).log_probability)
+
+
+@pytest.mark.parametrize(("name", "code", "cause"), [("splice-site", 0, "silent or end"), ("lunch", 3, "missing")])
+def test_what_hmmlearn_cannot_express_is_said(name, code, cause):
+    with pytest.raises(ValueError, match=cause):
+        hmmlearn_script(example(name), np.array([code]))
+
+
+def test_names_stay_text():
+    html, markdown = (write("<i>", awkward_solution()) for write in (html_document, markdown_document))
+    assert "<b>" not in html and "<i>" not in html and "&lt;b&gt;x" in html and "http" not in html
+    assert "![x]" not in markdown and "<b>" not in markdown and r"\$a\_b\$" in markdown
+    header = next(csv.reader(csv_text(table_rows(awkward_model(), "transitions")).splitlines()))
+    assert header[1:] == [f"'{name}" if name == "=1+1" else name for name in AWKWARD_NAMES]
+
+
+def homework(write):
+    made = [make_exercise(Recipe(task), student=name) for task, name in zip(TASKS, AWKWARD_NAMES)]
+    return latex_document("Homework", write(made))
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex") and not os.environ.get("CI"), reason="pdflatex is not installed")
+@pytest.mark.parametrize(
+    "source",
+    [
+        lambda: latex_document("a_b & 50% \\input{x} é", awkward_solution()),
+        lambda: latex_document("Silent states", worked_solution(example("profile"), "A?G")),
+        lambda: tikz_document(awkward_model(), layout_of(awkward_model()).places),
+        lambda: tikz_document(example("splice-site"), layout_of(example("splice-site")).places),
+        lambda: homework(answer_key),
+        lambda: homework(lambda made: handout(made, lambda exercise: "http://localhost:8501/practice?m=a_b-c")),
+    ],
+)
+def test_latex_compiles(source, tmp_path):
+    (tmp_path / "out.tex").write_text(source(), encoding="ascii")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "out.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-1500:]

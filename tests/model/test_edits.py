@@ -1,0 +1,47 @@
+import random
+
+import pytest
+
+from hmmviz import ModelError, example, forward
+from hmmviz.model import edits
+from hmmviz.model.work import Record, Work
+from tests.oracle import random_model
+
+
+def test_a_new_state_or_symbol_changes_no_result():
+    model = edits.add_symbol(edits.add_state(example("lunch")))
+    assert (len(model.states), len(model.symbols)) == (3, 4)
+    assert forward(model, "B I Soda").probability == pytest.approx(0.025176)
+
+
+def test_a_new_end_can_be_reached():
+    model = edits.set_kind(edits.add_state(example("lunch")), 2, "end")
+    assert forward(model, "Burger").probability == pytest.approx(0.27 * 0.1)
+
+
+def test_renaming_carries_the_sequences():
+    work = Work(example("lunch"), (Record("B I", states="H T"),))
+    work = work.renamed(edits.rename(work.model, "symbols", 0, "Hot dog"))
+    work = work.renamed(edits.rename(work.model, "states", 1, "Dry"))
+    assert work.record == Record("Hot dog, Ice-cream", states="Hungry Dry")
+
+
+def test_any_series_of_edits_gives_a_model_or_a_reason():
+    done = 0
+    for seed in range(300):
+        model, rng = random_model(seed), random.Random(seed)
+        state, kind = rng.randrange(len(model.states)), rng.choice(edits.KINDS)
+        try:
+            assert edits.kind_of(edits.set_kind(model, state, kind), state) == kind
+            assert len(edits.remove_state(model, state).states) == len(model.states) - 1
+            assert (edits.remove_symbol(model, 0).is_silent == model.is_silent).all()
+            done += 1
+        except ModelError as error:
+            assert "at least one" in str(error) or "cycle" in str(error)
+    assert done > 100
+
+
+def test_new_models_respect_the_limits():
+    assert (edits.new_model(50, 200, seed=1).emissions > 0).all()
+    with pytest.raises(ModelError, match="limit of 50 states"):
+        edits.add_state(edits.new_model(50, 1))

@@ -1,0 +1,90 @@
+"""Random models, and every path of one in fractions. Nothing here uses the algorithms under test."""
+
+import random
+from collections import Counter
+from fractions import Fraction
+from itertools import pairwise
+
+from hmmviz import HMM
+
+AWKWARD_NAMES = ["![x](/x.png)", "<b>x</b>", "$a_b$", "=1+1", '"); x("', "1", "晴れ", "a_b & 50%"]
+
+
+def random_row(rng, allowed, size):
+    """Small whole weights, so that zeros and ties are common."""
+    weights = [rng.choice([0, 1, 1, 2, 3]) if n in allowed else 0 for n in range(size)]
+    weights[rng.choice(list(allowed))] += 1
+    return [Fraction(weight, sum(weights)) for weight in weights]
+
+
+def random_model(seed, plain=False):
+    rng = random.Random(seed)
+    kinds = ["emitting"] * rng.randint(1, 3)
+    kinds += [] if plain else ["silent"] * rng.randint(0, 2) + ["end"] * rng.choice([0, 0, 1, 2])
+    rng.shuffle(kinds)
+    size, symbols = len(kinds), "xyz"[: rng.randint(1, 3)]
+    rank = rng.sample(range(size), size)
+
+    def steps(i):
+        allowed = [j for j in range(size) if not (kinds[i] == kinds[j] == "silent" and rank[j] <= rank[i])]
+        return [0] * size if kinds[i] == "end" else random_row(rng, allowed, size)
+
+    emissions = [random_row(rng, range(len(symbols)), len(symbols)) if k == "emitting" else None for k in kinds]
+    states = [f"{kind}{n}" for n, kind in enumerate(kinds)]
+    return HMM(states, symbols, random_row(rng, range(size), size), [steps(i) for i in range(size)], emissions)
+
+
+def random_case(seed, plain=False):
+    model, rng = random_model(seed, plain), random.Random(-seed)
+    return model, [rng.choice([*model.symbols * 3, "?"]) for _ in range(rng.randint(1, 4))]
+
+
+def awkward_model():
+    rng, size = random.Random(1), len(AWKWARD_NAMES)
+    start, *rows = ([Fraction(w, 36) for w in rng.sample(range(1, 9), 8)] for _ in range(2 * size + 1))
+    return HMM(AWKWARD_NAMES, AWKWARD_NAMES, start, rows[:size], rows[size:])
+
+
+def all_paths(model, observations):
+    """{full path as positions: probability} for every possible path."""
+    (start,), steps, emissions = (table.rows() for table in model.tables.values())
+    ends = [not any(row) for row in steps]
+    found = {}
+
+    def extend(path, time, weight):
+        last = path[-1] if path else None
+        if path and time == len(observations) and (ends[last] if any(ends) else any(emissions[last])):
+            found[path] = weight
+        for state, chance in enumerate(steps[last] if path else start):
+            if chance and not any(emissions[state]):
+                extend((*path, state), time, weight * chance)
+            elif chance and time < len(observations):
+                symbol = observations[time]
+                emission = 1 if symbol == "?" else emissions[state][model.symbols.index(symbol)]
+                if emission:
+                    extend((*path, state), time + 1, weight * chance * emission)
+
+    extend((), 0, Fraction(1))
+    return found
+
+
+def emitting_part(model, path):
+    return [state for state in path if model.emissions[state].any()]
+
+
+def expected_uses(model, observations):
+    """{(table, row, column): expected count}."""
+    paths, uses = all_paths(model, observations), Counter()
+    total = sum(paths.values())
+    for path, weight in paths.items():
+        places = [("initial", 0, path[0]), *(("transitions", *step) for step in pairwise(path))]
+        emitted = zip(emitting_part(model, path), observations)
+        places += [("emissions", state, model.symbols.index(symbol)) for state, symbol in emitted if symbol != "?"]
+        for place in places:
+            uses[place] += weight / total
+    return uses
+
+
+def possible_cases(count, plain=False):
+    cases = (random_case(seed, plain) for seed in range(count))
+    return [(model, observations) for model, observations in cases if all_paths(model, observations)]
