@@ -76,7 +76,8 @@ def count_by_position(model: HMM, rows: np.ndarray, entry: Entry) -> np.ndarray:
     before, after = (table(model, batch).log_columns(0, len(rows) + 1) for table in (forward, backward))
     total = forward(model, batch).log_probability
     if entry.table == "emissions":
-        return np.exp(before[:, entry.row] + after[:, entry.row] - total) * np.append(False, rows == entry.column)
+        is_emitted = np.append(False, rows == entry.column) & ~model.is_silent[entry.row]
+        return np.exp(before[:, entry.row] + after[:, entry.row] - total) * is_emitted
     onward, emissions = after[:, entry.column], weights_of(model).likelihoods[rows, entry.column]
     if not model.is_silent[entry.column]:
         with np.errstate(divide="ignore"):

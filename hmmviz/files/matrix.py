@@ -99,7 +99,7 @@ def matrix_from_rows(rows: Rows) -> Matrix:
     for line, cells in rows[numeric[-1] + 1 :]:
         if sum(map(bool, cells)) > 1 and len(cells) == width:
             raise ValueError(f"Line {line} has no numbers: {quoted(' '.join(cells))}.")
-    above = [row for row in rows[max(first - 1, 0) : first] if _could_be_header(row[1], rows[first][1])]
+    above = [row for row in rows[max(first - 1, 0) : first] if _could_be_header(row[1], [cells for _, cells in rows[first:]])]
     table = without_empty_columns(above + rows[first : numeric[-1] + 1])
     has_header = bool(above) or (len(table) > 1 and _is_numeric_header(table[0][1], [cells for _, cells in table[1:]]))
     return _labelled(table[0] if has_header else None, table[has_header:])
@@ -110,9 +110,12 @@ def _is_data(cells: list[str]) -> bool:
     return any(map(_is_number, filled[1:] or filled)) and sum(map(_is_number, filled)) * 2 >= len(filled) - 1
 
 
-def _could_be_header(cells: list[str], below: list[str]) -> bool:
-    filled = sum(map(bool, cells))
-    return filled > 1 or (filled == 1 and sum(map(_is_number, below)) == 1 and len(cells) <= len(below))
+def _could_be_header(cells: list[str], below: list[list[str]]) -> bool:
+    """Otherwise it is a title."""
+    filled, numbers = [cell for cell in cells if cell], sum(map(_is_number, below[0]))
+    if len(filled) == 1:
+        return numbers == 1 and len(cells) <= len(below[0])
+    return len(filled) in range(numbers - 1, len(below[0]) + 1) or any(row[0] in filled for row in below)
 
 
 def _is_numeric_header(cells: list[str], body: list[list[str]]) -> bool:

@@ -21,6 +21,7 @@ SYMBOL_HEADER = re.compile(r"(symbol|obs|observation|observed|emission|output|ou
 STATE_HEADER = re.compile(r"((true|hidden)[ _.-]?)?(state|label|path|truth|hidden)s?")
 GROUP_HEADER = re.compile(r"(sequence|seq|series|record|name)s?([ _.-]?(id|name|number))?")
 MAX_PREAMBLE = 8
+LONGEST_TITLE = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,29 +95,35 @@ def _reads(names: tuple[str, ...], items: str | list[str]) -> bool:
     return True
 
 
-def _is_preamble(cells: list[str], model: Model) -> bool:
-    """Whether a line is a title or a header. One that is mostly symbols, or nearly one, is data with an error."""
-    text, names = " ".join(cells).casefold()[:2000], [name.casefold() for name in model.alphabet]
-    if not text.strip() or (text.startswith(("#", "sep=")) and not _reads(model.alphabet, text)):
-        return True
-    if _reads(model.alphabet, " ".join(cells)[:2000].rpartition(" ")[0] if len(text) == 2000 else " ".join(cells)):
+def _names_columns(cells: list[str]) -> bool:
+    return any(header.fullmatch(cell.casefold()) for cell in cells for header in (SYMBOL_HEADER, GROUP_HEADER))
+
+
+def _is_preamble(cells: list[str], model: Model, width: int = 1) -> bool:
+    """Whether a line is a title or a header. One that is mostly symbols, or nearly one, is data with an error.
+
+    So is a row as wide as the table with a cell that reads.
+    """
+    text, names = " ".join(cells).casefold(), [name.casefold() for name in model.alphabet]
+    if len(text) > LONGEST_TITLE or _reads(model.alphabet, " ".join(cells)):
         return False
-    if any(header.fullmatch(cell.casefold()) for cell in cells for header in (SYMBOL_HEADER, GROUP_HEADER)):
+    if text.startswith(("#", ";", "sep=")) or _names_columns(cells):
         return True
+    if len(cells) == width > 1 and any(len(cell) > 1 and _reads(model.alphabet, cell) for cell in cells):
+        return False
     if all(len(name) == 1 for name in names):
         letters = [letter for letter in text if letter.isalnum()]
-        starts_as_data = any(cell.casefold() in names or len(cell) == 1 for cell in cells[:3]) and len(cells) <= 3
+        starts_as_data = len(cells) <= 3 and any(cell.casefold() in names for cell in cells) or len(text) == 1
         return not starts_as_data and sum(letter in names for letter in letters) < 0.6 * len(letters)
     words = re.findall(r"[^\s,;]+", text)
-    near = sum(bool(difflib.get_close_matches(word, names, 1, 0.7)) for word in words)
-    return near * 3 < len(words) and not (near and len(cells) > 1)
+    return 3 * sum(bool(difflib.get_close_matches(word, names, 1, 0.7)) for word in words) < len(words)
 
 
 def _from_rows(rows: Rows, model: Model) -> Iterator[_Found]:
     skipped = 0
-    while skipped < min(MAX_PREAMBLE, len(rows) - 1) and _is_preamble(rows[skipped][1], model):
+    while skipped < min(MAX_PREAMBLE, len(rows) - 1) and _is_preamble(rows[skipped][1], model, len(rows[-1][1])):
         skipped += 1
-        if any(SYMBOL_HEADER.fullmatch(cell.casefold()) for cell in rows[skipped - 1][1]) and _is_header(rows, skipped):
+        if _names_columns(rows[skipped - 1][1]) and _is_header(rows, skipped):
             break
     body = rows[skipped:]
     header = [cell.casefold() for cell in rows[skipped - 1][1]] if skipped and _is_header(rows, skipped) else []
@@ -148,25 +155,29 @@ def _table_layout(header: list[str], body: Rows, model: Model) -> tuple[int, int
         next((n for n, cell in enumerate(header) if pattern.fullmatch(cell)), None)
         for pattern in (SYMBOL_HEADER, STATE_HEADER, GROUP_HEADER)
     )
-    if symbols is not None:
-        return symbols, states, group
     columns = {n: _column(body, n) for n in range(max(len(cells) for _, cells in body))}
     columns = {n: [cell for cell in cells if cell] for n, cells in columns.items() if any(cells)}
-    if len(columns) == 1:
+    if len(columns) == 1 and symbols is None:
         return next(iter(columns)), None, None
     counted = [[str(n + first) for n in range(len(body))] for first in (0, 1)]
+    true = [n for n, cells in columns.items() if _reads(model.states, cells) and cells not in counted]
+
+    def states_beside(column: int) -> int | None:
+        others = [n for n in true if n != column and not columns[n][0].isdecimal()]
+        return states if states is not None else others[0] if len(others) == 1 else None
+
+    if symbols is not None:
+        return symbols, states_beside(symbols), group
     readable = [n for n, cells in columns.items() if _reads(model.alphabet, cells)]
     if len({len(cells) for _, cells in body}) > 1 or (len(body) == 1 and not header):
         return None
-    true = [n for n, cells in columns.items() if _reads(model.states, cells) and cells not in counted]
     if len(readable) == len(columns) and not header and not (len(columns) == 2 < len(body) and 1 in true):
         if columns.get(0) in counted and len(body) > 2:
             raise ValueError("The first column may be row numbers or symbols. Head the right column “symbol”.")
         return None
     candidates = [n for n in readable if columns[n] not in counted and n != states] or readable
     if len(candidates) == 1 and (header or all(n in (*true, *candidates) or columns[n] in counted for n in columns)):
-        others = [n for n in true if n != candidates[0]]
-        return candidates[0], states if states is not None else others[0] if len(others) == 1 else None, group
+        return candidates[0], states_beside(candidates[0]), group
     if group is not None and not candidates:
         return max(n for n, cell in enumerate(header) if GROUP_HEADER.fullmatch(cell)), states, 0
     if len(candidates) > 1 and (header or len(readable) == len(columns)):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -23,6 +24,11 @@ class Entry(NamedTuple):
     column: int
 
 
+@lru_cache(maxsize=4096)
+def _shortest_decimal(value: float) -> Fraction:
+    return Fraction(repr(value))
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     values: np.ndarray
@@ -32,7 +38,7 @@ class Table:
         self.values.flags.writeable = False
 
     def exact(self, row: int, column: int) -> Fraction:
-        return self.fractions.get((row, column)) or Fraction(repr(float(self.values[row, column])))
+        return self.fractions.get((row, column)) or _shortest_decimal(self.values.item(row, column))
 
     def row(self, row: int) -> list[Fraction]:
         return [self.exact(row, column) for column in range(self.values.shape[1])]
@@ -46,7 +52,7 @@ class Table:
         for row, entries in rows.items():
             values[row] = floats = [float(value) for value in entries]
             for column, (value, near) in enumerate(zip(entries, floats)):
-                if value and Fraction(repr(near)) != value:
+                if value and _shortest_decimal(near) != value:
                     fractions[row, column] = value
         return Table(values, fractions)
 

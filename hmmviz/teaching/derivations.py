@@ -41,7 +41,7 @@ def limit_in_words(run: LongRun) -> str:
             "starts. Each has a stationary distribution, and so has every mixture of them."
         )
     reasons += [
-        f"The class of {listed(group.states)} has period {group.period}: it returns only at multiples of {group.period} "
+        f"The class of {listed(group.states)} has period {group.period}: it returns only in multiples of that many "
         "steps, so a forecast can cycle for ever. Its stationary distribution gives shares of time."
         for group in periodic[:3]
     ]

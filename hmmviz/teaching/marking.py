@@ -136,14 +136,11 @@ def _check_table(problem: Problem, entries: Mapping[Any, Written], whole: bool) 
         if marks[cell] in ("wrong", "follows") or (entry is None and after_error):
             spoilt.add(cell)
 
-    def fits(slip: Slip) -> set[Cell]:
-        """The entries that come out with this slip, made just there or all along."""
-        throughout = [slip.table(problem, way) for way in ways]
-        return {
-            cell
-            for cell, entry in entries.items()
-            if entry.matches(*recomputed(slip, cell)) or entry.matches(*(table[cell] for table in throughout))
-        }
+    def fits(slip: Slip, first: Cell) -> int:
+        throughout = [slip.table(problem, way, until=first) for way in ways]
+        if not entries[first].matches(*recomputed(slip, first)) and not entries[first].matches(*(t[first] for t in throughout)):
+            return 0
+        return 1 + sum(entry.matches(*recomputed(slip, cell)) for cell, entry in entries.items() if cell in marks)
 
     return _marking(problem.model, len(problem.rows), marks, truth if whole else {}, slips_for(problem.algorithm), fits)
 
@@ -154,9 +151,12 @@ def _marking(
     marks: dict[Cell, Mark],
     required: Table,
     slips: list[Slip],
-    fits: Callable[[Slip], set[Cell]],
+    fits: Callable[[Slip, Cell], int],
 ) -> Marking:
-    """Of the slips that explain the first wrong cell, the one that explains most of the rest is named."""
+    """Of the slips that explain the first wrong cell, the one that explains most of the rest is named.
+
+    `fits` is 0 unless the slip, made just there or all along, gives that cell; and grows with the others it gives.
+    """
     grid = tuple(tuple(marks.get(Cell(t + 1, s), "blank") for s in range(len(model.states))) for t in range(length))
     first, total = next((cell for cell, mark in marks.items() if mark == "wrong"), None), marks.get(TOTAL, "blank")
     if first is None:
@@ -164,7 +164,7 @@ def _marking(
             cell for cell, value in required.items() if value and cell != TOTAL and not model.is_silent[cell.state]
         )
         return Marking("right" in marks.values() and all(marks[cell] == "right" for cell in needed), None, grid, total)
-    scored = [(len(cells), slip) for slip in slips if first in (cells := fits(slip))]
+    scored = [(score, slip) for slip in slips if (score := fits(slip, first))]
     if not scored:
         return Marking(False, f"{_place(model, first)} differs from the right value.", grid, total, first)
     slip = max(scored, key=lambda pair: pair[0])[1]
@@ -190,7 +190,7 @@ def _check_posterior(model: HMM, batch: Batch, entries: Mapping[Any, Written]) -
         pair = {_FILTERED: [by_column], _UNDIVIDED: [by_total]}.get(slip, [by_total, by_column])
         return [{**table, TOTAL: ahead[TOTAL]} for table in pair]
 
-    def fits(slip: Slip) -> set[Cell]:
+    def fitting(slip: Slip) -> set[Cell]:
         return {
             cell
             for variants in zip(*(tables(slip, way) for way in ways))
@@ -199,7 +199,10 @@ def _check_posterior(model: HMM, batch: Batch, entries: Mapping[Any, Written]) -
             or (slip is NO_SLIP and cell != TOTAL and model.is_silent[cell.state] and not entry.value)
         }
 
-    truth, right = tables(NO_SLIP, exact)[0], fits(NO_SLIP)
+    def fits(slip: Slip, first: Cell) -> int:
+        return len(cells) if first in (cells := fitting(slip)) else 0
+
+    truth, right = tables(NO_SLIP, exact)[0], fitting(NO_SLIP)
     marks: dict[Cell, Mark] = {c: "blank" if c not in entries else "right" if c in right else "wrong" for c in truth}
     return _marking(model, len(batch.rows), marks, truth, [_FILTERED, _UNDIVIDED, *slips_for("forward")], fits)
 

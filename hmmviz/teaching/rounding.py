@@ -1,11 +1,12 @@
 """Numbers as a student writes them, and the honest ways of rounding along the way."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from hmmviz.model.probability import decimal_places, log_of, parse_number
+from hmmviz.model.probability import decimal_places, parse_number
 
 Rounding = Callable[[Fraction], Fraction]
 FLOAT_NOISE = Fraction(1, 10**11)
@@ -53,12 +54,17 @@ def with_strict_zeros(entries: dict[object, Written | None]) -> dict[object, Wri
 
 
 def _to_places(value: Fraction, places: int) -> Fraction:
-    scale = Fraction(10) ** places
-    return int(value * scale + Fraction(1, 2)) / scale
+    up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
+    whole = (2 * value.numerator * up + value.denominator * down) // (2 * value.denominator * down)
+    return Fraction(whole * down, up)
 
 
 def to_digits(digits: int) -> Rounding:
-    return lambda value: value and _to_places(value, digits - 1 - int((log_of(abs(value)) / log_of(10) + 1e-12) // 1))
+    def rounded(value: Fraction) -> Fraction:
+        power = math.log10(abs(value.numerator) or 1) - math.log10(value.denominator)
+        return _to_places(value, digits - 1 - math.floor(power + 1e-12))
+
+    return rounded
 
 
 def exact(value: Fraction) -> Fraction:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from types import SimpleNamespace
 from typing import Any
 
@@ -100,6 +100,11 @@ def _step_first(problem: Problem, cell: Cell) -> Recipe:
     return Recipe(tuple(terms), parts.emission)
 
 
+@lru_cache(maxsize=2048)
+def _rewritten(rewrite: Callable[[Problem, Cell], Recipe], problem: Problem, cell: Cell) -> Recipe:
+    return rewrite(problem, cell)
+
+
 @dataclass(frozen=True)
 class Slip:
     name: str
@@ -120,17 +125,19 @@ class Slip:
         def number(factor: Factor) -> Fraction:
             return earlier(factor) if isinstance(factor, Cell) else rounded(parameter(problem.model, factor))
 
-        parts = self.rewrite(problem, cell)
+        parts = _rewritten(self.rewrite, problem, cell)
         products = [reduce(lambda a, b: rounded(a * b), map(number, t.factors), Fraction(1)) for t in parts.terms]
         takes_max = (problem.algorithm == "viterbi") != self.swaps_sum_and_max
         combined = max(products, default=Fraction(0)) if takes_max else rounded(sum(products, Fraction(0)))
         return rounded(combined * number(parts.emission)) if parts.emission else combined
 
-    def table(self, problem: Problem, rounded: Rounding = exact) -> dict[Cell, Fraction]:
-        """Every cell and the total, with this slip throughout."""
+    def table(self, problem: Problem, rounded: Rounding = exact, until: Cell = TOTAL) -> dict[Cell, Fraction]:
+        """The cells in order, with this slip throughout."""
         cells: dict[Cell, Fraction] = {}
         for cell in problem.cells:
             cells[cell] = self.value(problem, cell, lambda other: cells.get(other, Fraction(0)), rounded)
+            if cell == until:
+                break
         return cells
 
 

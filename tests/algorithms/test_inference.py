@@ -30,7 +30,8 @@ def test_viterbi_matches_enumeration_with_its_ties():
     ties = 0
     for model, observations in possible_cases(600):
         paths = all_paths(model, observations)
-        best = [path for path, weight in paths.items() if weight == max(paths.values())]
+        most = max(paths.values())
+        best = [path for path, weight in paths.items() if weight == most]
         earliest = min(best, key=lambda path: path[::-1])
         for exact in (False, True):
             result = viterbi(model, observations, exact)

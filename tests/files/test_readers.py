@@ -47,7 +47,7 @@ def test_a_labelled_matrix_as_people_save_it(data):
 @pytest.mark.parametrize(
     "text",
     ["0.9,0.1\n0.25,0.75", "0,9;0,1\n0,25;0,75", "0,9 0,1\n0,25 0,75", "0,9\t0,1\n0,25\t0,75", "0,1\n0.9,0.1\n0.25,0.75",
-     ",0,1\n0,0.9,0.1\n1,0.25,0.75", '"","V1","V2"\n"1",0.9,0.1\n"2",0.25,0.75', "My table\n9e-1 1e-1\n.25 .75",
+     ",0,1\n0,0.9,0.1\n1,0.25,0.75", '"","V1","V2"\n"1",0.9,0.1\n"2",0.25,0.75', "My own table\n9e-1 1e-1\n.25 .75",
      "Thirsty,Hungry\nThirsty,0.75,0.25\nHungry,0.1,0.9", "Hungry,Thirsty\n0.9,0.1\n0.25,0.75"],
 )  # fmt: skip
 def test_a_matrix_takes_its_place_in_a_model(text):

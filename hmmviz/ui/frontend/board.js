@@ -66,7 +66,6 @@ class Board {
       if (this.grid.children[n] !== panel.root) this.grid.insertBefore(panel.root, this.grid.children[n] ?? null);
       panel.update(data, look);
     });
-    this.root.dispatchEvent(new CustomEvent("hmm-drawn", { bubbles: true }));
   }
 
   close() {

@@ -33,6 +33,7 @@ class Channel {
 
   #flush(wait = RESEND_AFTER) {
     clearTimeout(this.#timer);
+    this.#component.parentElement.classList.toggle("hmm-waiting", this.pending.length > 0);
     if (!this.pending.length) return;
     if (!this.#component.parentElement.isConnected) {
       this.#sentId = 0;

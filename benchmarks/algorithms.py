@@ -1,0 +1,136 @@
+"""The public API beside hmmlearn and dynamax, with the results checked equal."""
+
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import hmmviz
+from benchmarks.peers import dynamax_job, hmmlearn_job, hmmlearn_model
+from benchmarks.timing import report, report_memory, side_by_side
+from hmmviz import HMM
+from hmmviz.algorithms.restarts import random_start, train_each
+from hmmviz.algorithms.sweep import many_sequences
+from hmmviz.algorithms.what_if import Dials
+from hmmviz.model.models import as_hmm
+from hmmviz.model.table import Entry
+
+TASKS = ("likelihood", "posterior", "Viterbi", "Baum-Welch")
+# States, sequences, length.
+SIZES = [(2, 1, 1_000_000), (8, 1, 200_000), (32, 1, 30_000), (128, 1, 3000), (4, 1000, 50), (2, 1, 300)]
+RANDOM = np.random.default_rng(2027)
+
+
+def random_model(states: int, left_to_right: bool = False) -> HMM:
+    steps, start = RANDOM.dirichlet(np.ones(states), states), RANDOM.dirichlet(np.ones(states))
+    if left_to_right:
+        steps, start = 0.9999 * np.eye(states) + 0.0001 * np.eye(states, k=1), np.eye(states)[0]
+        steps[-1, -1] = 1
+    return HMM(range(states), "abcdef", start, steps, RANDOM.dirichlet(np.ones(6), states))
+
+
+def our_job(task: str, model: HMM, data: np.ndarray) -> Callable[[], Any]:
+    if task == "Baum-Welch":
+        return lambda: hmmviz.baum_welch(model, data, max_iterations=1).model.transitions
+    if len(data) > 1:
+        many = {"likelihood": hmmviz.log_likelihoods, "posterior": hmmviz.posteriors, "Viterbi": hmmviz.viterbi_paths}
+        return partial(many[task], model, data)
+    return {
+        "likelihood": lambda: hmmviz.forward(model, data[0]).log_probability,
+        "posterior": lambda: hmmviz.posterior(model, data[0]).smoothed,
+        "Viterbi": lambda: hmmviz.viterbi(model, data[0]).indices,
+    }[task]
+
+
+def comparable(task: str, model: HMM, data: np.ndarray, result: Any) -> np.ndarray:
+    """Tied paths may differ, so paths are compared by their probability."""
+    if task == "Viterbi":
+        paths = np.reshape(result, data.shape)
+        return np.array([hmmviz.Path(model, path, rows).log_probability for path, rows in zip(paths, data)])
+    return np.sum(result) if task == "likelihood" else np.ravel(result)
+
+
+def compare(task: str, model: HMM, data: np.ndarray, peers: dict[str, Callable[[], Any]]) -> dict[str, float]:
+    ours = our_job(task, model, data)
+    expected = comparable(task, model, data, ours())
+    for name, job in peers.items():
+        np.testing.assert_allclose(comparable(task, model, data, job()), expected, rtol=1e-9, atol=1e-5, err_msg=name)
+    return side_by_side({"ours": ours, **peers})
+
+
+def inference() -> None:
+    for states, count, length in SIZES:
+        model = random_model(states)
+        data = hmmviz.sample(model, count, length, seed=1).symbol_indices.reshape(count, length).astype(np.int64)
+        for task in TASKS:
+            peers = {f"hmmlearn {mode}": hmmlearn_job(task, model, data, mode) for mode in ("scaling", "log")}
+            times = compare(task, model, data, {**peers, "dynamax": dynamax_job(task, model, data)})
+            work = f"{task}, {states} states × {f'{count:,} × ' * (count > 1)}{length:,}"
+            fastest = min(peers if length == 300 else [*peers, "dynamax"], key=times.__getitem__)
+            report(work, times["ours"], fastest, times[fastest], 5 if length == 300 else 2)
+            if length == 300:
+                report(work, times["ours"], "dynamax", times["dynamax"], 1)
+            if length == 1_000_000 and task in ("likelihood", "posterior"):
+                report_memory(work, peak_memory(our_job(task, model, data)), 200)
+
+
+def structured_models() -> None:
+    model = random_model(8, left_to_right=True)
+    data = hmmviz.sample(model, 1, 100_000, seed=1).symbol_indices[None].astype(np.int64)
+    for task in TASKS:
+        times = compare(task, model, data, {"peer": hmmlearn_job(task, model, data, "log")})
+        report(f"{task}, left to right, 8 × 100,000", times["ours"], "hmmlearn log", times["peer"], 1)
+    # hmmlearn has no silent states, so it gets the same model with them summed out.
+    plain = random_model(8)
+    hub = np.block([[0.5 * plain.transitions, np.full((8, 1), 0.5)], [plain.initial, 0]])
+    silent = HMM(range(9), "abcdef", np.append(plain.initial, 0), hub, np.vstack([plain.emissions, np.zeros(6)]))
+    plain = plain.replace(transitions=0.5 * plain.transitions + 0.5 * plain.initial)
+    np.testing.assert_allclose(our_job("likelihood", silent, data)(), hmmlearn_job("likelihood", plain, data, "log")())
+    for task in TASKS:
+        times = side_by_side({"ours": our_job(task, silent, data), "peer": hmmlearn_job(task, plain, data, "log")})
+        report(f"{task}, 8 + 1 silent × 100,000", times["ours"], "hmmlearn log, without it", times["peer"], 1)
+
+
+def peak_memory(job: Callable[[], object]) -> float:
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def sampling_and_learning() -> None:
+    casino = as_hmm(hmmviz.example("casino"))
+    peer, lives = hmmlearn_model(casino, "scaling"), partial(hmmviz.sample, hmmviz.example("birth-life-death"), 100_000, seed=1)
+    times = side_by_side({"ours": lives, "peer": lambda: peer.sample(20_000)})
+    scaled = times["peer"] * lives().lengths.sum() / 20_000
+    report("100,000 birth-life-death sequences", times["ours"], "hmmlearn, scaled from 20,000 symbols", scaled, 100)
+    report_memory("100,000 birth-life-death sequences", peak_memory(lives), 300)
+
+    drawn = hmmviz.sample(casino, 1, 1000, seed=1)
+    rolls, column = many_sequences(casino, drawn.symbols), drawn.symbol_indices.reshape(-1, 1).astype(np.int64)
+    starts, train = [random_start(casino, seed) for seed in range(20)], partial(hmmviz.baum_welch, sequences=rolls, tolerance=0)
+    jobs = {
+        "ours": lambda: [run.model.emissions for run in train_each(starts, train, rolls)],
+        "peer": lambda: [hmmlearn_model(start, "scaling", 100).fit(column).emissionprob_ for start in starts],
+    }
+    np.testing.assert_allclose(jobs["ours"](), jobs["peer"](), atol=1e-7)
+    times = side_by_side(jobs)
+    report("20 restarts × 100 iterations, 1,000 rolls", times["ours"], "hmmlearn scaling", times["peer"], 5)
+
+    long = many_sequences(casino, hmmviz.sample(casino, 1, 100_000, seed=1).symbols)
+    few, many = (peak_memory(partial(hmmviz.baum_welch, casino, long, n, tolerance=0)) for n in (10, 200))
+    report_memory("200 iterations against 10, 100,000 rolls", many - few, 1)
+
+    dials, short = Dials(casino, [Entry("transitions", 0, 0), Entry("transitions", 1, 1)]), many_sequences(casino, drawn.symbols[0][:300])
+    jobs = {"ours": lambda: dials.landscape(short, np.linspace(0, 1, 100)), "peer": lambda: [peer.score(column[:300]) for _ in range(500)]}
+    times = side_by_side(jobs)
+    report("100 × 100 landscape, 300 rolls", times["ours"], "500 hmmlearn likelihoods", times["peer"], 1)
+
+
+def main() -> None:
+    inference()
+    structured_models()
+    sampling_and_learning()
