@@ -103,7 +103,10 @@ def peak_memory(job: Callable[[], object]) -> float:
 
 def sampling_and_learning() -> None:
     casino = as_hmm(hmmviz.example("casino"))
-    peer, lives = hmmlearn_model(casino, "scaling"), partial(hmmviz.sample, hmmviz.example("birth-life-death"), 100_000, seed=1)
+    peer, lives = (
+        hmmlearn_model(casino, "scaling"),
+        partial(hmmviz.sample, hmmviz.example("birth-life-death"), 100_000, seed=1),
+    )
     times = side_by_side({"ours": lives, "peer": lambda: peer.sample(20_000)})
     scaled = times["peer"] * lives().lengths.sum() / 20_000
     report("100,000 birth-life-death sequences", times["ours"], "hmmlearn, scaled from 20,000 symbols", scaled, 100)
@@ -111,7 +114,10 @@ def sampling_and_learning() -> None:
 
     drawn = hmmviz.sample(casino, 1, 1000, seed=1)
     rolls, column = many_sequences(casino, drawn.symbols), drawn.symbol_indices.reshape(-1, 1).astype(np.int64)
-    starts, train = [random_start(casino, seed) for seed in range(20)], partial(hmmviz.baum_welch, sequences=rolls, tolerance=0)
+    starts, train = (
+        [random_start(casino, seed) for seed in range(20)],
+        partial(hmmviz.baum_welch, sequences=rolls, tolerance=0),
+    )
     jobs = {
         "ours": lambda: [run.model.emissions for run in train_each(starts, train, rolls)],
         "peer": lambda: [hmmlearn_model(start, "scaling", 100).fit(column).emissionprob_ for start in starts],
@@ -124,8 +130,14 @@ def sampling_and_learning() -> None:
     few, many = (peak_memory(partial(hmmviz.baum_welch, casino, long, n, tolerance=0)) for n in (10, 200))
     report_memory("200 iterations against 10, 100,000 rolls", many - few, 1)
 
-    dials, short = Dials(casino, [Entry("transitions", 0, 0), Entry("transitions", 1, 1)]), many_sequences(casino, drawn.symbols[0][:300])
-    jobs = {"ours": lambda: dials.landscape(short, np.linspace(0, 1, 100)), "peer": lambda: [peer.score(column[:300]) for _ in range(500)]}
+    dials, short = (
+        Dials(casino, [Entry("transitions", 0, 0), Entry("transitions", 1, 1)]),
+        many_sequences(casino, drawn.symbols[0][:300]),
+    )
+    jobs = {
+        "ours": lambda: dials.landscape(short, np.linspace(0, 1, 100)),
+        "peer": lambda: [peer.score(column[:300]) for _ in range(500)],
+    }
     times = side_by_side(jobs)
     report("100 × 100 landscape, 300 rolls", times["ours"], "500 hmmlearn likelihoods", times["peer"], 1)
 

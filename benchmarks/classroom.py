@@ -37,7 +37,9 @@ async def visitor(address: str, number: int, edits: int, pause: float) -> list[f
     """Milliseconds to answer each edit. Every visitor types other values, and must get their own likelihood."""
     times, rng = [], random.Random(number)
     await asyncio.sleep(rng.random() * pause)
-    async with websockets.connect(address.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None) as socket:
+    async with websockets.connect(
+        address.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None
+    ) as socket:
         message = BackMsg()
         message.rerun_script.SetInParent()
         widget, message.rerun_script.fragment_id, _ = (await run(socket, message))["hmmviz_grid"]
@@ -74,7 +76,9 @@ def million_bases(address: str, server: psutil.Process) -> None:
         user = Visitor(browser, address).open("gc-content")
         before = peak = server.memory_info().rss
         user.press("Open")
-        user.page.locator("input[type=file]").set_input_files({"name": "a.fa", "mimeType": "text/plain", "buffer": fasta.encode()})
+        user.page.locator("input[type=file]").set_input_files(
+            {"name": "a.fa", "mimeType": "text/plain", "buffer": fasta.encode()}
+        )
         deadline = time.monotonic() + 60
         while not user.page.get_by_text("of 1,000,000").count():
             assert time.monotonic() < deadline

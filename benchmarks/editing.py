@@ -20,10 +20,10 @@ ROUNDS = 15
 # Resolves, in milliseconds from the input event, once that many charts have new data and a frame has been painted.
 WATCH = """([event, count]) => {
   const charts = () => [...document.querySelectorAll(".js-plotly-plot")].filter((c) => c.querySelector(".trace"));
-  const before = new Set(charts().map((chart) => chart.data));
+  const before = new Set(charts().map((chart) => chart.calcdata));
   window.painted = new Promise((resolve) => addEventListener(event, ({ timeStamp }) => {
     const check = () => {
-      if (charts().filter((chart) => !before.has(chart.data)).length < count) return requestAnimationFrame(check);
+      if (charts().filter((chart) => !before.has(chart.calcdata)).length < count) return requestAnimationFrame(check);
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = () => resolve(performance.now() - timeStamp);
       port2.postMessage(0);
@@ -97,7 +97,9 @@ def edits(browser: Any, ours: str, stock: str) -> None:
         theirs.page.goto(f"{stock}/?m={to_link(work)}")
         theirs.page.locator(".js-plotly-plot .trace").nth(3).wait_for(state="attached", timeout=90_000)
         theirs.page.wait_for_timeout(2000)
-        times = medians({"ours": lambda v, mine=mine: our_edit(mine, v), "stock": lambda v, theirs=theirs: stock_edit(theirs, v)})
+        times = medians(
+            {"ours": lambda v, mine=mine: our_edit(mine, v), "stock": lambda v, theirs=theirs: stock_edit(theirs, v)}
+        )
         report(f"An edit, {name}", times["ours"], "stock widgets", times["stock"], 5)
         mine.context.close()
         theirs.context.close()
@@ -105,7 +107,8 @@ def edits(browser: Any, ours: str, stock: str) -> None:
 
 def beside_our_own_edit(browser: Any, ours: str) -> None:
     short, dragged = Visitor(browser, ours).open(), Visitor(browser, ours).open()
-    long = Visitor(browser, ours).open(sampled_work(hmmviz.example("lunch"), 100_000))
+    long = Visitor(browser, ours).open()
+    long.upload(sampled_work(hmmviz.example("lunch"), 100_000).record.observations.encode())
     stepping = Visitor(browser, ours).open("ice-cream", "step-through")
     times = medians(
         {
@@ -116,7 +119,14 @@ def beside_our_own_edit(browser: Any, ours: str) -> None:
         }
     )
     report("An edit with 100,000 observations", times["long"], "our lunch edit", times["lunch"], 2, at_most=True)
-    report("A drag's last move (one edit in flight, then its own)", times["drag"], "our lunch edit", times["lunch"], 2, at_most=True)
+    report(
+        "A drag's last move (one edit in flight, then its own)",
+        times["drag"],
+        "our lunch edit",
+        times["lunch"],
+        2,
+        at_most=True,
+    )
     report("A step", times["step"], "our lunch edit", times["lunch"], 2)
     for visitor in (short, dragged, long, stepping):
         visitor.context.close()

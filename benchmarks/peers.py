@@ -17,7 +17,14 @@ logging.getLogger("hmmlearn").setLevel(logging.ERROR)
 
 
 def hmmlearn_model(model: HMM, mode: str, iterations: int = 1) -> CategoricalHMM:
-    peer = CategoricalHMM(len(model.states), n_features=len(model.symbols), n_iter=iterations, tol=-np.inf, init_params="", implementation=mode)
+    peer = CategoricalHMM(
+        len(model.states),
+        n_features=len(model.symbols),
+        n_iter=iterations,
+        tol=-np.inf,
+        init_params="",
+        implementation=mode,
+    )
     peer.startprob_, peer.transmat_, peer.emissionprob_ = model.initial, model.transitions, model.emissions
     return peer
 

@@ -29,4 +29,7 @@ def report(work: str, ours: float, beside: str, theirs: float, target: float, at
 
 
 def report_memory(work: str, megabytes: float, limit: float) -> None:
-    print(f"| {work} | {megabytes:.0f} MB more | | | < {limit:g} MB | {'met' if megabytes < limit else 'MISSED'} |", flush=True)
+    print(
+        f"| {work} | {megabytes:.0f} MB more | | | < {limit:g} MB | {'met' if megabytes < limit else 'MISSED'} |",
+        flush=True,
+    )

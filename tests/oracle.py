@@ -36,7 +36,9 @@ def random_model(seed, plain=False):
 
 def random_case(seed, plain=False):
     model, rng = random_model(seed, plain), random.Random(-seed)
-    return model, [rng.choice([*model.symbols * 3, "?"]) for _ in range(rng.randint(1, 3 if len(model.states) > 4 else 4))]
+    return model, [
+        rng.choice([*model.symbols * 3, "?"]) for _ in range(rng.randint(1, 3 if len(model.states) > 4 else 4))
+    ]
 
 
 def awkward_model():

@@ -34,7 +34,7 @@ def bands_figure(bands: Sequence[Band], names: Sequence[str], now: float, title:
     for value in np.linspace(0, 1, 6).tolist():
         canvas.text(complex(LEFT + value * width, height + 10), f"{value:.1g}", 12, MUTED)
     for value in np.linspace(0, 1, 101).tolist():
-        canvas.spot(complex(LEFT + value * width, height / 2), 2, f"{value:.2f}", value)
+        canvas.spot(complex(LEFT + value * width, height / 2), f"{value:.2f}", value)
     canvas.text(complex(LEFT + width / 2, height + 30), fitted(f"{title} (positions run downwards)", width, 13), 13)
     for colour, thickness, layer in ((INK, 5, 2), (LIT, 3, 3)):
         canvas.stroke([LEFT + now * width, LEFT + now * width + 1j * height], colour, thickness, layer=layer)

@@ -29,8 +29,8 @@ class Canvas:
         self.size = size
         self.traces: list[Trace] = []
         self._paths: dict[tuple[int, str, float, str], list[Points]] = defaultdict(list)
-        self._texts: list[tuple[complex, str, float, str, str]] = []
-        self._spots: list[tuple[complex, float, str, object]] = []
+        self._texts: list[tuple[complex, str, float, str, str, int]] = []
+        self._spots: list[tuple[complex, str, object]] = []
 
     def fill(self, outline: Points, colour: str, layer: int = 0) -> None:
         self._paths[layer, colour, 0, ""].append(outline)
@@ -38,25 +38,26 @@ class Canvas:
     def stroke(self, points: Points, colour: str, width: float = 1, dash: str = "solid", layer: int = 0) -> None:
         self._paths[layer, colour, width, dash].append(points)
 
-    def text(self, at: complex, markup: str, size: float = 13, colour: str = INK, side: str = "center") -> None:
-        self._texts.append((at, markup, round(size, 1), colour, f"middle {side}"))
+    def text(
+        self, at: complex, markup: str, size: float = 13, colour: str = INK, side: str = "center", bold: bool = False
+    ) -> None:
+        self._texts.append((at, markup, round(size, 1), colour, f"middle {side}", 700 if bold else 400))
 
-    def spot(self, at: complex, diameter: float, markup: str, payload: object = None) -> None:
+    def spot(self, at: complex, markup: str, payload: object = None) -> None:
         """An unseen place to hover over and click."""
-        self._spots.append((at, diameter, markup, payload))
+        self._spots.append((at, markup, payload))
 
     def figure(self, **layout: Any) -> Figure:
-        paths = sorted(self._paths.items(), key=lambda item: item[0][0])
+        paths = sorted(self._paths.items(), key=lambda item: item[0])
         traces = [*self.traces, *(_path_trace(*style[1:], shapes) for style, shapes in paths)]
         if self._texts:
-            at, text, size, colour, side = map(list, zip(*self._texts))
-            font = {"size": size, "color": colour}
+            at, text, size, colour, side, weight = map(list, zip(*self._texts))
+            font = {"size": size, "color": colour, "weight": weight}
             traces.append({**_xy(at), "mode": "text", "text": text, "textfont": font, "textposition": side, **_DEAF})
         if self._spots:
-            at, size, text, payloads = map(list, zip(*self._spots))
-            marker = {"size": size, "opacity": 0}
+            at, text, payloads = map(list, zip(*self._spots))
             hover = {"hovertext": text, "hoverinfo": "text", "customdata": payloads}
-            traces.append({**_xy(at), "mode": "markers", "marker": marker, **hover})
+            traces.append({**_xy(at), "mode": "none", **hover})
         hidden = {"visible": False, "fixedrange": True, "type": "linear"}
         return figure(
             traces,
@@ -77,9 +78,10 @@ def _xy(points: Any) -> Trace:
 
 
 def _path_trace(colour: str, width: float, dash: str, shapes: list[Points]) -> Trace:
-    trace = _xy(np.concatenate([part for shape in shapes for part in (np.asarray(shape), _GAP)])[:-1])
-    for key in "xy":
-        trace[key] = [None if value != value else value for value in trace[key]]
+    points = np.concatenate([part for shape in shapes for part in (np.asarray(shape), _GAP)])[:-1]
+    trace = _xy(points)
+    for gap in np.flatnonzero(np.isnan(points)).tolist():
+        trace["x"][gap] = trace["y"][gap] = None
     line = {"color": colour, "width": width, "dash": dash or "solid", "simplify": False}
     return {
         **trace,

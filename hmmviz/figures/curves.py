@@ -1,5 +1,6 @@
 """Figures with axes: curves, histograms and landscapes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -118,7 +119,9 @@ def binned(values: np.ndarray, exact: Distribution) -> tuple[np.ndarray, int, np
     """Bins' first values, their width, the simulated and exact shares in each, and the simulated share outside."""
     low, high = exact.quantile(5e-4), exact.quantile(1 - 2e-3)
     width = next(n * 10**power for power in range(9) for n in (1, 2, 5) if n * 10**power * MOST_BARS > high - low)
-    if width == 1:
+    if len(exact.probabilities) <= MOST_BARS:
+        low, high = 0, len(exact.probabilities) - 1
+    elif width == 1:
         low, high = max(low - 1, 0), min(high + 1, len(exact.probabilities) - 1)
     starts = np.arange(low, high + 1, width)
     edges = np.append(starts, starts[-1] + width)
@@ -138,7 +141,11 @@ def histogram(values: np.ndarray, exact: Distribution, size: Size = DEFAULT_SIZE
     starts, width, simulated, expected, outside = binned(values, exact)
     labels = [f"{start:,}" if width == 1 else f"{start:,} to {start + width - 1:,}" for start in starts.tolist()]
     title += f", in bins of {width:,}" * (width > 1) + f" ({outside:.1%} off the axis)" * (outside >= 0.005)
-    x = axis(title, **whole_ticks(len(starts) * width))
+    x = axis(
+        title,
+        range=[float(starts[0] - 0.5 - width / 4), float(starts[-1] + 1.25 * width - 0.5)],
+        **whole_ticks(len(starts) * width),
+    )
     return _bars_and_exact(starts + (width - 1) / 2, labels, simulated, expected, size, x, BARS, "lines+markers", width)
 
 
@@ -176,7 +183,9 @@ def _bars_and_exact(
         {**common, **bars, "width": 0.88 * width},
         {**common, **curve, "line": {"color": INK, "width": 1.5}},
     ]
-    return plot(traces, size, x, axis(range=[0, 1.12 * max(expected.max(), simulated.max(), 1e-9)], **PERCENT))
+    # The axis moves in steps, so that a small edit shows as the bars moving and not the scale.
+    top = 1.25 ** math.ceil(math.log(1.04 * max(expected.max(), simulated.max(), 1e-9), 1.25))
+    return plot(traces, size, x, axis(range=[0, top], **PERCENT))
 
 
 def running_mean(values: np.ndarray, exact: Distribution, size: Size, most: int, of_stays: bool = False) -> Figure:

@@ -24,7 +24,6 @@ from hmmviz.figures.canvas import Canvas, circle, rectangle
 from hmmviz.figures.geometry import Scene, arrows, curve, freest_direction, scene_for, straight
 from hmmviz.figures.layout import Layout, layout_of
 from hmmviz.model.models import HMM, Model, as_hmm
-from hmmviz.model.probability import show_parameter
 from hmmviz.model.table import Entry
 from hmmviz.teaching.palette import state_colour
 
@@ -53,7 +52,7 @@ def state_diagram(
         {"arrows": drawing.add_symbol_boxes, "cards": drawing.add_cards, "inside": drawing.add_inner_bars}[mode](model)
     drawing.draw_arrows()
     drawing.draw_nodes(token, has_bars=mode == "inside")
-    return drawing.canvas.figure()
+    return drawing.canvas.figure(hoverdistance=round(scene.radius) + 4)
 
 
 def _emission_mode(model: Model, layout: Layout, size: Size) -> str:
@@ -91,7 +90,7 @@ class _Drawing:
         return float(np.clip(self.scene.radius / 2 + 1, 10.5, 14))
 
     def value(self, entry: Entry, digits: int = 3) -> str:
-        return show_parameter(self.model.exact(entry), digits)
+        return self.model.tables[entry.table].text(entry.row, entry.column, digits)
 
     def hover(self, entry: Entry) -> str:
         return f"{literal(self.model.name_of(entry))} = {self.value(entry, 6)}"
@@ -168,7 +167,7 @@ class _Drawing:
             for k, foot in enumerate(self._bars(model, state, floor, pitch, 46, tinted(self.colours[state], 0.45))):
                 entry = Entry("emissions", state, k)
                 self.canvas.text(foot + 10j, fitted(model.symbols[k], pitch, 12), 12)
-                self.canvas.spot(foot - 14j, pitch, self.hover(entry))
+                self.canvas.spot(foot - 14j, self.hover(entry))
                 if text_width(label := self.value(entry, 2), 11) <= pitch + 1:
                     self.canvas.text(foot - 1j * (8 + 46 * model.emissions[state, k]), label, 11, MUTED)
 
@@ -194,17 +193,17 @@ class _Drawing:
         for arrow, outline in zip(self.arrows, outlines):
             canvas.fill(outline, arrow.colour, layer=0 if arrow.colour == FAINT else 1)
             if arrow.entry in self.lit:
-                canvas.stroke(arrow.points, tinted(LIT, 0.6), 11)
+                canvas.stroke(arrow.points, tinted(LIT, 0.6), 11, layer=-1)
             label = self.value(arrow.entry) if arrow.label_places else ""
             if arrow.entry.table == "initial" and (len(self.model.states) <= 4 or label == "1"):
                 label = "start" if label == "1" else f"start {label}"
             half = text_width(label, font) / 2 + 2
             place = next((at for at in arrow.label_places if self._is_free(at, half, font / 2, taken)), None)
-            canvas.spot(arrow.points[6] if place is None else place, 14, self.hover(arrow.entry))
+            canvas.spot(arrow.points[6] if place is None else place, self.hover(arrow.entry))
             if place is not None:
                 taken.append((place, half, font / 2 + 1))
                 canvas.fill(rectangle(place, 2 * half, font), PAPER, layer=2)
-                canvas.text(place, f"<b>{label}</b>" if arrow.entry in self.lit else label, font, arrow.label_colour)
+                canvas.text(place, label, font, arrow.label_colour, bold=arrow.entry in self.lit)
 
     def _is_free(self, at: complex, across: float, up: float, taken: list[tuple[complex, float, float]]) -> bool:
         width, height = self.scene.size
@@ -229,9 +228,9 @@ class _Drawing:
                 np.clip(1.75 * radius / text_width(name, 1), min(10, radius * 0.9), min(16, radius * 0.75 + 2))
             )
             lift = 0.22j * radius * (has_bars and radius >= 14 and not is_silent)
-            label = f"<b>{fitted(name, 2.05 * radius, font)}</b>"
-            canvas.text(centre - lift, label, font, INK if is_silent else text_on(colour))
-            canvas.spot(centre, 2 * radius, self._about(model, state), state)
+            label = fitted(name, 2.05 * radius, font)
+            canvas.text(centre - lift, label, font, INK if is_silent else text_on(colour), bold=True)
+            canvas.spot(centre, self._about(model, state), state)
 
     def _about(self, model: HMM, state: int) -> str:
         kind = " (the end)" if model.is_end[state] else " (silent)" if model.is_silent[state] else ""

@@ -10,7 +10,7 @@ from hmmviz.algorithms.decoding import BestPath, cell_times, source_time, winnin
 from hmmviz.algorithms.terms import Cell
 from hmmviz.algorithms.trellis import Trellis
 from hmmviz.figures.base import DEFAULT_SIZE, INK, LIT, MUTED, Figure, Size, fitted, literal, text_width, tinted
-from hmmviz.figures.canvas import Canvas, circle, rectangle
+from hmmviz.figures.canvas import Canvas, rectangle
 from hmmviz.model.models import HMM, MISSING
 from hmmviz.teaching.explain import CellTable, Number, cell_number, effort_for, log_shares, share_text
 from hmmviz.teaching.palette import state_colour
@@ -113,7 +113,13 @@ class _Grid:
                     text = number.text(scale if scale != "fractions" or text_width(text, 9) < self.width else "", fewer)
             if is_shown or cell in marks.asked:
                 font = min(largest_font, (self.width - 4) / text_width(text, 1)) if is_shown else largest_font
-                canvas.text(self.centre(cell), text if is_shown else "<b>?</b>", font, INK if shades[place] else MUTED)
+                canvas.text(
+                    self.centre(cell),
+                    text if is_shown else "?",
+                    font,
+                    INK if shades[place] or not is_shown else MUTED,
+                    bold=not is_shown,
+                )
             colours.append(tinted(SHADE, 0.08 + 0.42 * shades[place] if is_shown else 0.05))
             hovers.append(f"{literal(model.states[cell.state])} at {cell.time:,}" + f": {full}" * is_shown)
         centres = np.array([self.centre(cell) for cell in cells], complex)
@@ -126,16 +132,14 @@ class _Grid:
     def _draw_labels(self) -> None:
         font, symbols = 14 if self.pitch.real < 150 else 17, (*self.model.symbols, MISSING)
         for time in self.times:
-            number = f"{time:,} "
+            number = f"{time:,}: "
             room = self.pitch.real - text_width(number, font) - 4
             name = fitted(symbols[self.table.batch.rows[time - 1]] if time else "start", room, font)
-            self.canvas.text(
-                self.centre(Cell(time, 0)).real + 11j, f'<span style="opacity:.6">{number}</span>{name}', font
-            )
+            self.canvas.text(self.centre(Cell(time, 0)).real + 11j, number + name, font)
         for state, name in enumerate(self.model.states):
             at = complex(self.left - 2, self.centre(Cell(0, state)).imag)
             self.canvas.text(
-                at, f"<b>{fitted(name, self.left - 8, 14)}</b>", min(14, self.height), state_colour(state), "left"
+                at, fitted(name, self.left - 8, 14), min(14, self.height), state_colour(state), "left", bold=True
             )
 
     def link(self, source: Cell, target: Cell) -> list[complex]:
@@ -147,7 +151,7 @@ class _Grid:
         return [start, start + swing, stop + self.width / 2 + swing, stop + self.width / 2]
 
     def draw_pointers(self, trellis: Trellis, marks: Marks) -> None:
-        """Each cell's winner, with a dot at the cell that remembers it; any that tie with it are dashed."""
+        """An arrow from each cell back to its winner; any that tie with it are dashed."""
         wins = {time: winning_steps(trellis, time) for time in self.times}
         possible = trellis.log_columns(self.times.start, self.times.stop) > -np.inf
         for column, state in np.argwhere(possible).tolist():
@@ -156,8 +160,9 @@ class _Grid:
             if time in wins and marks.filled(cell) and cell not in marks.asked:
                 for rank, source in enumerate(np.flatnonzero(wins[time][state, :-1]).tolist()):
                     line = self.link(Cell(time, source), cell)
-                    self.canvas.stroke(line, MUTED, 1, "3px,3px" if rank else "solid")
-                    self.canvas.fill(circle(line[-1], 2.6)[::4], MUTED)
+                    back = (line[0] - line[1]) / abs(line[0] - line[1]) * 7
+                    head = [line[0] - back * (1 + 0.45j), line[0], line[0] - back * (1 - 0.45j), line[0]]
+                    self.canvas.stroke([*head, *line[1:]], MUTED, 1, "3px,3px" if rank else "solid")
 
     def draw_marks(self, marks: Marks) -> None:
         def outline(cell: Cell, colour: str, width: float, dash: str = "solid", layer: int = 1) -> None:

@@ -51,7 +51,7 @@ def strips_figure(
         for time in np.unique(np.linspace(0, len(strip.values) - 1, min(len(strip.values), 50)).astype(int)).tolist():
             about = f"{first + time:,}: {literal((*strip.names, MISSING)[strip.values[time]])}"
             payload = first + time if strip.payload is None else strip.payload
-            canvas.spot(complex(left + (time + 0.5) * pitch, middle), height, about, payload)
+            canvas.spot(complex(left + (time + 0.5) * pitch, middle), about, payload)
     step = next(n * 10**power for power in range(9) for n in (1, 2, 5) if n * 10**power * pitch >= 24 + 9 * power)
     for time in range(-(-first // step) * step, first + length, step):
         x = left + (time - first + 0.5) * pitch

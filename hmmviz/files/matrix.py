@@ -99,7 +99,9 @@ def matrix_from_rows(rows: Rows) -> Matrix:
     for line, cells in rows[numeric[-1] + 1 :]:
         if sum(map(bool, cells)) > 1 and len(cells) == width:
             raise ValueError(f"Line {line} has no numbers: {quoted(' '.join(cells))}.")
-    above = [row for row in rows[max(first - 1, 0) : first] if _could_be_header(row[1], [cells for _, cells in rows[first:]])]
+    above = [
+        row for row in rows[max(first - 1, 0) : first] if _could_be_header(row[1], [cells for _, cells in rows[first:]])
+    ]
     table = without_empty_columns(above + rows[first : numeric[-1] + 1])
     has_header = bool(above) or (len(table) > 1 and _is_numeric_header(table[0][1], [cells for _, cells in table[1:]]))
     return _labelled(table[0] if has_header else None, table[has_header:])

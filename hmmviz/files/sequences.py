@@ -113,7 +113,7 @@ def _is_preamble(cells: list[str], model: Model, width: int = 1) -> bool:
         return False
     if all(len(name) == 1 for name in names):
         letters = [letter for letter in text if letter.isalnum()]
-        starts_as_data = len(cells) <= 3 and any(cell.casefold() in names for cell in cells) or len(text) == 1
+        starts_as_data = (len(cells) <= 3 and any(cell.casefold() in names for cell in cells)) or len(text) == 1
         return not starts_as_data and sum(letter in names for letter in letters) < 0.6 * len(letters)
     words = re.findall(r"[^\s,;]+", text)
     return 3 * sum(bool(difflib.get_close_matches(word, names, 1, 0.7)) for word in words) < len(words)

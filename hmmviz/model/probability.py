@@ -5,6 +5,7 @@ import numbers
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from hmmviz.model.errors import quoted
 
@@ -89,7 +90,7 @@ def show(value: Fraction | float, digits: int = 6) -> str:
     """The value to `digits` significant digits, rounded as a person would."""
     if not value:
         return "0"
-    if isinstance(value, Fraction) and not 1e-300 < abs(value) < 1e300:
+    if isinstance(value, Fraction) and abs(value.numerator.bit_length() - value.denominator.bit_length()) > 990:
         return ("−" if value < 0 else "") + show_from_log(log_of(abs(value)), digits)
     if not math.isfinite(value):
         return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
@@ -104,6 +105,7 @@ def show_from_log(log_value: float, digits: int = 6) -> str:
     return _rounded(math.exp(log_value - exponent * math.log(10)), exponent, digits)
 
 
+@lru_cache(maxsize=20_000)
 def _rounded(mantissa: float, exponent: int, digits: int) -> str:
     # Twelve digits first, so that float noise cannot turn an exact half downwards.
     number = Context(digits, ROUND_HALF_UP).normalize(Decimal(f"{mantissa:.11e}"))

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from hmmviz.model.errors import ModelError, quoted
-from hmmviz.model.probability import ONE_WITH_FLOAT_NOISE, parse_probability, show
+from hmmviz.model.probability import ONE_WITH_FLOAT_NOISE, parse_probability, show, show_parameter
 
 TableName = Literal["initial", "transitions", "emissions"]
 TITLES: dict[TableName, str] = {"initial": "Start", "transitions": "Transitions", "emissions": "Emissions"}
@@ -39,6 +39,10 @@ class Table:
 
     def exact(self, row: int, column: int) -> Fraction:
         return self.fractions.get((row, column)) or _shortest_decimal(self.values.item(row, column))
+
+    def text(self, row: int, column: int, digits: int = 6) -> str:
+        exact = self.fractions.get((row, column))
+        return show_parameter(exact, digits) if exact else show(self.values.item(row, column), digits)
 
     def row(self, row: int) -> list[Fraction]:
         return [self.exact(row, column) for column in range(self.values.shape[1])]

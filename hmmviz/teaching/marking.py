@@ -138,7 +138,9 @@ def _check_table(problem: Problem, entries: Mapping[Any, Written], whole: bool) 
 
     def fits(slip: Slip, first: Cell) -> int:
         throughout = [slip.table(problem, way, until=first) for way in ways]
-        if not entries[first].matches(*recomputed(slip, first)) and not entries[first].matches(*(t[first] for t in throughout)):
+        if not entries[first].matches(*recomputed(slip, first)) and not entries[first].matches(
+            *(t[first] for t in throughout)
+        ):
             return 0
         return 1 + sum(entry.matches(*recomputed(slip, cell)) for cell, entry in entries.items() if cell in marks)
 

@@ -1,6 +1,7 @@
 """Mounting our two components, and taking their events exactly once and in order."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -10,6 +11,11 @@ from hmmviz.ui.workspace import Workspace
 
 Event = dict[str, Any]
 _LOADER = "export default async (c) => (await import(new URL(c.data.module, location.origin))).default(c);"
+
+
+@cache
+def _component(kind: str) -> Callable[..., object]:
+    return st.components.v2.component(f"hmmviz_{kind}", js=_LOADER, isolate_styles=False)
 
 
 def mount(space: Workspace, kind: str, key: str, data: dict[str, Any], handle: Callable[[Event], None]) -> None:
@@ -27,5 +33,4 @@ def mount(space: Workspace, kind: str, key: str, data: dict[str, Any], handle: C
                     handle(event)
 
     envelope = {"module": f"{assets_path()}/{kind}.js", "key": key, "ack": ack, **data}
-    component = st.components.v2.component(f"hmmviz_{kind}", js=_LOADER, isolate_styles=False)
-    component(key=key, data=envelope, on_events_change=take_events)
+    _component(kind)(key=key, data=envelope, on_events_change=take_events)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from hmmviz.files.html_export import blocks_html
-from hmmviz.model.probability import parse_number, show, show_parameter
+from hmmviz.model.probability import parse_number, show
 from hmmviz.model.table import TITLES, Entry, Table, TableName
 from hmmviz.teaching.document import paragraph
 from hmmviz.teaching.palette import state_colour
@@ -39,17 +39,10 @@ def model_grids(space: Workspace, lit: Collection[Entry]) -> None:
     mount(space, "grid", "model-grids", data, lambda event: _handle(space, event))
 
 
-@lru_cache(maxsize=20_000)
-def _decimal_text(value: float) -> str:
-    return show(value)
-
-
 @lru_cache(maxsize=16)
 def _texts(table: Table) -> list[list[str]]:
-    texts = [list(map(_decimal_text, row)) for row in table.values.tolist()]
-    for (i, j), value in table.fractions.items():
-        texts[i][j] = show_parameter(value)
-    return texts
+    height, width = table.values.shape
+    return [[table.text(i, j) for j in range(width)] for i in range(height)]
 
 
 def _table_data(space: Workspace, name: TableName, lit: Collection[Entry]) -> dict[str, Any]:

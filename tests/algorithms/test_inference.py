@@ -51,7 +51,9 @@ def test_posteriors_match_enumeration():
             expected[range(len(observations)), emitting_part(model, path)] += float(weight / total)
         result = posterior(model, observations)
         np.testing.assert_allclose(result.smoothed, expected, rtol=1e-12)
-        allowed = result.indices.tolist() in [emitting_part(model, p) for p in all_paths(model, "?" * len(observations))]
+        allowed = result.indices.tolist() in [
+            emitting_part(model, p) for p in all_paths(model, "?" * len(observations))
+        ]
         assert (result.first_impossible_step is None) == allowed
 
 
@@ -80,8 +82,12 @@ def test_agreement_with_hmmlearn(states, length):
 def test_many_sequences_at_once_equal_one_at_a_time():
     model = example("profile")
     sequences = hmmviz.sample(model, 30, seed=1).symbols
-    assert hmmviz.log_likelihoods(model, sequences) == pytest.approx([forward(model, s).log_probability for s in sequences])
-    for sequence, table, path in zip(sequences, hmmviz.posteriors(model, sequences), hmmviz.viterbi_paths(model, sequences)):
+    assert hmmviz.log_likelihoods(model, sequences) == pytest.approx(
+        [forward(model, s).log_probability for s in sequences]
+    )
+    for sequence, table, path in zip(
+        sequences, hmmviz.posteriors(model, sequences), hmmviz.viterbi_paths(model, sequences)
+    ):
         np.testing.assert_allclose(table, posterior(model, sequence).smoothed)
         assert path.tolist() == viterbi(model, sequence).indices.tolist()
 
@@ -115,7 +121,9 @@ def test_logs_neither_break_a_tie_nor_invent_one():
 
 
 @pytest.mark.parametrize("decoder", [viterbi, posterior, hmmviz.baum_welch])
-@pytest.mark.parametrize(("model", "observations", "position"), [("land-of-oz", "Rain Nice Nice", 3), ("splice-site", "CCC", 4)])
+@pytest.mark.parametrize(
+    ("model", "observations", "position"), [("land-of-oz", "Rain Nice Nice", 3), ("splice-site", "CCC", 4)]
+)
 def test_an_impossible_sequence_names_its_position(decoder, model, observations, position):
     assert forward(example(model), observations).probability == backward(example(model), observations).probability == 0
     with pytest.raises(ImpossibleSequence) as caught:

@@ -115,4 +115,6 @@ def test_the_climb_lies_on_the_landscape(second):
 
 def test_the_running_likelihood_is_each_prefixes():
     model = example("lunch")
-    assert np.exp(running_log_likelihood(model, one_sequence(model, "B I S"))) == pytest.approx([0.27, 0.0984, 0.025176])
+    assert np.exp(running_log_likelihood(model, one_sequence(model, "B I S"))) == pytest.approx(
+        [0.27, 0.0984, 0.025176]
+    )

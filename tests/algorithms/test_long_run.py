@@ -1,7 +1,6 @@
 import random
 
 import numpy as np
-import pytest
 
 from hmmviz import MarkovChain, estimate_chain, long_run, n_step_matrix, state_forecast
 from hmmviz.teaching.derivations import limit_in_words
@@ -40,7 +39,9 @@ def test_random_chains_satisfy_their_defining_equations_exactly():
         for (i, j), time in np.ndenumerate(exact.mean_first_passage):
             onward = 1 + sum(p * exact.mean_first_passage[k, j] for k, p in enumerate(rows[i]) if p)
             assert time == (0 if i == j else onward)
-            absorbed = np.linalg.matrix_power(np.where(np.arange(size)[:, None] == j, np.eye(size), steps).astype(float), 9999)
+            absorbed = np.linalg.matrix_power(
+                np.where(np.arange(size)[:, None] == j, np.eye(size), steps).astype(float), 9999
+            )
             assert (time < np.inf) == (absorbed[i, j] > 1 - 1e-9)
         np.testing.assert_allclose(rounded.mean_first_passage, exact.mean_first_passage.astype(float))
         np.testing.assert_allclose(state_forecast(chain(rows), 5)[5], n_step_matrix(chain(rows), 5)[0], atol=1e-15)
@@ -49,4 +50,6 @@ def test_random_chains_satisfy_their_defining_equations_exactly():
 
 
 def test_estimating_a_chain_by_counting():
-    assert estimate_chain("abc", ["aabab"]) == MarkovChain("abc", [1, 0, 0], [["1/3", "2/3", 0], [1, 0, 0], ["1/3"] * 3])
+    assert estimate_chain("abc", ["aabab"]) == MarkovChain(
+        "abc", [1, 0, 0], [["1/3", "2/3", 0], [1, 0, 0], ["1/3"] * 3]
+    )

@@ -28,7 +28,7 @@ def test_lunch():
 
 def test_durbin_figure_3_5():
     runs = [(state[0], len(list(run))) for state, run in groupby(viterbi(*case("casino")).path)]
-    assert runs == [('F', 48), ('L', 18), ('F', 12), ('L', 34), ('F', 67), ('L', 13), ('F', 78), ('L', 19), ('F', 11)]
+    assert runs == [("F", 48), ("L", 18), ("F", 12), ("L", 34), ("F", 67), ("L", 13), ("F", 78), ("L", 19), ("F", 11)]
 
 
 def test_eddy_splice_site():
@@ -52,7 +52,9 @@ def test_umbrella_fever_and_gc_content():
     result = posterior(*case("umbrella"))
     assert result.filtered[:, 0] == pytest.approx([0.8182, 0.8834, 0.1907, 0.7308, 0.8673], abs=5e-5)
     assert result.smoothed[:, 0] == pytest.approx([0.8673, 0.8204, 0.3075, 0.8204, 0.8673], abs=5e-5)
-    np.testing.assert_allclose(viterbi(*case("healthy-fever")).trellis.values, [[0.3, 0.04], [0.084, 0.027], [0.00588, 0.01512]])
+    np.testing.assert_allclose(
+        viterbi(*case("healthy-fever")).trellis.values, [[0.3, 0.04], [0.084, 0.027], [0.00588, 0.01512]]
+    )
     assert viterbi(*case("gc-content")).path == ["High"] * 3 + ["Low"] * 6
     assert forward(example("gc-content"), "GGCA").probability == pytest.approx(0.00384315)
 

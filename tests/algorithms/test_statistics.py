@@ -64,7 +64,9 @@ def test_the_sampler_fits_the_exact_distribution(name, measure, which):
     expected = statistics.exact_distribution(example(name), measure, 30, which).probabilities * len(values)
     observed, common = np.bincount(values, minlength=31), expected >= 10
     assert not observed[expected == 0].any()
-    assert chisquare(observed[common], expected[common] * observed[common].sum() / expected[common].sum()).pvalue > 0.005
+    assert (
+        chisquare(observed[common], expected[common] * observed[common].sum() / expected[common].sum()).pvalue > 0.005
+    )
 
 
 def test_expected_totals_match_enumeration():
@@ -74,7 +76,9 @@ def test_expected_totals_match_enumeration():
             for state, symbol in sequence:
                 times[state] += weight
                 counts[symbol] += weight
-        np.testing.assert_allclose(np.concatenate(statistics.expected_totals(model, CAP)), [*times, *counts], atol=1e-13)
+        np.testing.assert_allclose(
+            np.concatenate(statistics.expected_totals(model, CAP)), [*times, *counts], atol=1e-13
+        )
 
 
 def life(q):

@@ -8,7 +8,9 @@ from tests.browser.driver import Visitor, chromium, find_browser, serve
 @pytest.fixture(scope="session")
 def browser():
     if not find_browser():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests left out: no Chromium or Chrome was found.")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "Browser tests left out: no Chromium or Chrome was found."
+        )
     with chromium() as browser:
         yield browser
 

@@ -107,7 +107,9 @@ class Visitor:
     def settle(self, timeout=30_000):
         self.page.evaluate("window.idleSince = 0")
         self.page.wait_for_function(IS_SETTLED, timeout=timeout, polling=25)
-        self.problems += self.page.locator("[data-testid=stException], [data-testid=stAlertContentError]").all_inner_texts()
+        self.problems += self.page.locator(
+            "[data-testid=stException], [data-testid=stAlertContentError]"
+        ).all_inner_texts()
         return self
 
     def panel(self, key):
@@ -145,7 +147,9 @@ class Visitor:
 
     def upload(self, data):
         self.press("Open")
-        self.page.locator("input[type=file]").set_input_files({"name": "data", "mimeType": "text/plain", "buffer": data})
+        self.page.locator("input[type=file]").set_input_files(
+            {"name": "data", "mimeType": "text/plain", "buffer": data}
+        )
         self.page.wait_for_timeout(400)
         self.settle()
 

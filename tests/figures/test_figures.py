@@ -18,12 +18,18 @@ def texts(figure):
     return [text for trace in figure["data"] for text in trace.get("text", ())]
 
 
-@pytest.mark.parametrize("model", [*map(example, EXAMPLES), *map(random_model, range(12)), new_model(1, 1), new_model(50, 9, 1)])
+@pytest.mark.parametrize(
+    "model", [*map(example, EXAMPLES), *map(random_model, range(12)), new_model(1, 1), new_model(50, 9, 1)]
+)
 def test_plotly_accepts_the_figures_of_any_model(model):
     drawn, hmm = sample(model, 20, 6, seed=1), as_hmm(model)
     exact = exact_distribution(hmm, "symbol", 6)
     observations = ["?"] * 3
-    for figure in (state_diagram(model), trellis_heatmap(forward(model, observations)), histogram(measured(drawn, "symbol").values, exact)):
+    for figure in (
+        state_diagram(model),
+        trellis_heatmap(forward(model, observations)),
+        histogram(measured(drawn, "symbol").values, exact),
+    ):
         assert len(figure.to_plotly().data) == len(json.loads(json.dumps(figure, allow_nan=False))["data"])
 
 

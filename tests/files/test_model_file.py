@@ -39,7 +39,9 @@ def test_format_1_opens_whole():
     assert hmmviz.forward(work.model, "y", exact=True).probability == Fraction(2, 3) * Fraction(1, 100)
 
 
-@given(st.integers(0, 999), st.lists(st.builds(Record, st.text(max_size=20), st.text(max_size=9)), min_size=1, max_size=3))
+@given(
+    st.integers(0, 999), st.lists(st.builds(Record, st.text(max_size=20), st.text(max_size=9)), min_size=1, max_size=3)
+)
 def test_files_and_links_round_trip_exactly(seed, records):
     model = awkward_model() if seed % 7 == 0 else random_model(seed).chain if seed % 5 == 0 else random_model(seed)
     work = Work(model, tuple(records), len(records) - 1, "Title", extra={"note": [1, 0.5]})
@@ -99,9 +101,17 @@ def test_a_cut_link_is_noticed():
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4) | st.just("Soda"),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["Hungry", "observations", "states"]), inner),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["Hungry", "observations", "states"]), inner)
+    ),
 )
-PIECES = [*'0 1 0.5 1/0 , ; " > Soda Hungry symbol state sequence - ---- { PK\x03\x04 é \x00'.split(" "), " ", "\t", "\n", "\n"]
+PIECES = [
+    *['0', '1', '0.5', '1/0', ',', ';', '"', '>', 'Soda', 'Hungry', 'symbol', 'state', 'sequence', '-', '----', '{', 'PK\x03\x04', 'é', '\x00'],
+    " ",
+    "\t",
+    "\n",
+    "\n",
+]
 
 
 def gives_a_result_or_our_own_message(read):

@@ -34,7 +34,9 @@ def workbook(rows):
         f"Weather,,\n{CLEAN}".encode(),
         '"Été" "Dry day"\n"Été" 0.9 0.1\n"Dry day" 0.25 0.75'.encode(),
         "from,Dry.day,été\nÉté,10%,90%\nDry day,3/4,1/4".encode(),
-        workbook([["Weather"], [], [None, None, "Été", "Dry day"], [None, "Été", 0.9, 0.1], [None, "Dry day", 0.25, 0.75]]),
+        workbook(
+            [["Weather"], [], [None, None, "Été", "Dry day"], [None, "Été", 0.9, 0.1], [None, "Dry day", 0.25, 0.75]]
+        ),
     ],
     ids=range(9),
 )
@@ -94,7 +96,11 @@ def test_several_sequences_true_states_and_dna():
     assert read_sequences(b"316\n66\n", CASINO) == [["3", "1", "6"], ["6", "6"]]
     assert read_sequences(b">a x\nacg\nNT\n\n>b\nGG", DNA) == [["A", "C", "G", "?", "T"], ["G", "G"]]
     assert read_sequences(b"name,sequence\nfirst,ACG\nsecond,TT", DNA) == [["A", "C", "G"], ["T", "T"]]
-    for data in (b"roll,die\n3,F\n6,L\n6,L", b"3\tFair\n6\tLoaded\n6\tLoaded", workbook([["State", "Roll"], ["F", 3], ["L", 6], ["L", 6]])):
+    for data in (
+        b"roll,die\n3,F\n6,L\n6,L",
+        b"3\tFair\n6\tLoaded\n6\tLoaded",
+        workbook([["State", "Roll"], ["F", 3], ["L", 6], ["L", 6]]),
+    ):
         (record,) = read_records(data, CASINO)
         assert (record.observations, record.states) == ("3 6 6", "Fair Loaded Loaded")
 

@@ -46,7 +46,10 @@ def test_an_unknown_symbol_is_named_with_its_position(names, typed, cause):
         encode(names, typed)
 
 
-@given(st.lists(st.text("aAb1 ,;-.'", min_size=1, max_size=4).map(str.strip).filter(bool), min_size=1, unique=True), st.data())
+@given(
+    st.lists(st.text("aAb1 ,;-.'", min_size=1, max_size=4).map(str.strip).filter(bool), min_size=1, unique=True),
+    st.data(),
+)
 def test_written_sequences_read_back_whatever_the_names(names, data):
     codes = data.draw(st.lists(st.integers(0, len(names)), max_size=30))
     assert encode(tuple(names), as_text(names, np.array(codes, int))).tolist() == codes

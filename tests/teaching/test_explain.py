@@ -25,8 +25,13 @@ def test_lunch_reads_as_a_student_would_write_it():
     table = forward(example("lunch"), "B I S")
     assert line(table, Cell(2, 1)) == "α2(Thirsty) = (0.24 × 0.7 + 0.03 × 0.2) × 0.4 = 0.0696 = 87/1250"
     assert line(table, TOTAL).endswith("= 0.025176 = 3147/125000")
-    assert line(table, Cell(1, 0), notation=NOTATIONS["Durbin"], scale="fractions") == "fHungry(1) = 2/5 × 3/5 = 6/25 = 0.24"
-    assert plain_text(general_formula(explain(table, Cell(2, 1)), Style().notation)) == "αt(j) = [Σi αt−1(i) aij] bj(Ot)"
+    assert (
+        line(table, Cell(1, 0), notation=NOTATIONS["Durbin"], scale="fractions")
+        == "fHungry(1) = 2/5 × 3/5 = 6/25 = 0.24"
+    )
+    assert (
+        plain_text(general_formula(explain(table, Cell(2, 1)), Style().notation)) == "αt(j) = [Σi αt−1(i) aij] bj(Ot)"
+    )
 
 
 def test_viterbi_in_logs_adds():
@@ -44,7 +49,9 @@ def test_every_explanation_evaluates_to_the_kernels_value(algorithm):
             value = max(products, default=0) if algorithm == "viterbi" else sum(products)
             value *= math.exp(explanation.emission[1].log) if explanation.emission else 1
             value /= math.exp(explanation.divisor.log) if explanation.divisor else 1
-            kernel = table.log_probability if cell == TOTAL else table.log_columns(cell.time, cell.time + 1)[0, cell.state]
+            kernel = (
+                table.log_probability if cell == TOTAL else table.log_columns(cell.time, cell.time + 1)[0, cell.state]
+            )
             assert value == pytest.approx(math.exp(kernel), rel=1e-11)
             if algorithm == "viterbi" and value:
                 wins = [product > max(products) * (1 - 1e-12) for product in products]
@@ -60,7 +67,11 @@ def test_steps_fill_each_cell_once_after_its_inputs(algorithm, by_column):
         walk, filled = Walkthrough(table_for(model, one_sequence(model, observations), algorithm), by_column), []
         for number, step in enumerate(walk):
             for cell in step.cells:
-                needed = [f for f in explain(walk.table, cell).inputs if isinstance(f, Cell) and walk.table.log_cell(f) > -np.inf]
+                needed = [
+                    f
+                    for f in explain(walk.table, cell).inputs
+                    if isinstance(f, Cell) and walk.table.log_cell(f) > -np.inf
+                ]
                 assert {cell for cell in needed if cell.time} <= set(filled)
                 assert cell == TOTAL or (walk.rank(cell), walk.step_of(cell)) == (len(filled), number)
                 filled.append(cell)

@@ -15,7 +15,11 @@ STEPS = [step for name in EXAMPLES for step in load_example(name).lesson]
 
 def computed(work):
     model, observations = as_hmm(work.model), work.record.observations
-    best, chances, run = hmmviz.viterbi(model, observations), hmmviz.posterior(model, observations), hmmviz.long_run(model)
+    best, chances, run = (
+        hmmviz.viterbi(model, observations),
+        hmmviz.posterior(model, observations),
+        hmmviz.long_run(model),
+    )
     total, truth = hmmviz.forward(model, observations).probability, work.record.true_states(model)
     values = [1, total, total / model.initial.max(), *run.stationary.flat, *run.expected_stays]
     values += [value for table in model.tables.values() for value in table.values.flat]
@@ -26,7 +30,10 @@ def computed(work):
         values += [lengths.mean, lengths.deviation]
     elif work.example == "lunch":
         values += [*best.trellis.values.flat, chances.filtered[1, 1], chances.smoothed[1, 1]]
-        values += [len(hmmviz.best_paths(model, observations, 99)), hmmviz.baum_welch(model, observations, 1).model.transitions[0, 1]]
+        values += [
+            len(hmmviz.best_paths(model, observations, 99)),
+            hmmviz.baum_welch(model, observations, 1).model.transitions[0, 1],
+        ]
     return values
 
 

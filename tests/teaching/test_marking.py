@@ -38,7 +38,9 @@ def test_a_missing_end_step_and_whose_convention():
 
 def test_an_error_is_charged_once():
     marking = check_work(*LUNCH, forward=[[0.24, 0.03], [0.0288, 0.08], [0.007264, 0.019888]], probability=0.027152)
-    assert marking.marks == (("right", "right"), ("right", "wrong"), ("follows", "follows")) and marking.total == "follows"
+    assert (
+        marking.marks == (("right", "right"), ("right", "wrong"), ("follows", "follows")) and marking.total == "follows"
+    )
 
 
 def test_rounding_blanks_fractions_and_ties():

@@ -44,10 +44,14 @@ def test_the_rest_of_the_row_absorbs_the_difference(row, typed, result):
 WEIGHTS = st.lists(st.integers(0, 5), min_size=4, max_size=4).filter(any)
 
 
-@given(WEIGHTS, WEIGHTS, st.lists(st.tuples(st.integers(0, 3), st.integers(0, 100)), max_size=5), st.permutations(range(4)))
+@given(
+    WEIGHTS, WEIGHTS, st.lists(st.tuples(st.integers(0, 3), st.integers(0, 100)), max_size=5), st.permutations(range(4))
+)
 def test_typing_a_whole_row_gives_that_row_whatever_came_before(first, second, earlier, order):
     start, wanted = ([F(weight, sum(weights)) for weight in weights] for weights in (first, second))
-    typed = [(column, f"{percent}%") for column, percent in earlier] + [(column, str(wanted[column])) for column in order]
+    typed = [(column, f"{percent}%") for column, percent in earlier] + [
+        (column, str(wanted[column])) for column in order
+    ]
     assert after(start, *typed) == wanted
 
 
@@ -79,4 +83,6 @@ def test_a_drag_keeps_proportions_and_is_one_step_of_undo():
 def test_pasting_a_block(text, outcome):
     space, corner = Workspace(load_example("lunch").work), Entry("transitions", 0, 0)
     typing_in.paste(space, corner, text)
-    assert outcome in space.refused[corner][1] if isinstance(outcome, str) else space.model.transitions.tolist() == outcome
+    assert (
+        outcome in space.refused[corner][1] if isinstance(outcome, str) else space.model.transitions.tolist() == outcome
+    )

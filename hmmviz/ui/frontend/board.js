@@ -78,6 +78,5 @@ export default async function render(component) {
   const board = viewFor(component, () => new Board());
   await plotlyLoaded;
   board.update(component.data, channelFor(component));
-  // Plotly keeps hold of a figure until it is purged.
   return () => setTimeout(() => board.root.isConnected || board.close());
 }

@@ -82,7 +82,7 @@ export class GridTable {
       const [down, across] = moves[event.key];
       const next = this.inputs[row + down]?.[column + across] ?? input;
       next.focus();
-      next.select();
+      if (next === input) input.select();
     }
   }
 

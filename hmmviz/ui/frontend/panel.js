@@ -110,7 +110,8 @@ export class Panel {
   }
 
   remove() {
-    Plotly.purge(this.plot);
     this.root.remove();
+    // Plotly keeps hold of a figure until it is purged, and may still be finishing a frame of it.
+    setTimeout(() => requestAnimationFrame(() => Plotly.purge(this.plot)), 500);
   }
 }

@@ -23,9 +23,28 @@ function parsed(json, { theme, dark }) {
   });
 }
 
+const AT_ONCE = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
+const frames = new WeakMap();
+
+// Which settings a trace has, and the values of those that are not lists.
+const outline = (key, value) => (Array.isArray(value) && key ? 0 : value);
+
+// While only the traces' points change, `animate` redraws them alone, in about half the time of `react`.
 export function drawFigure(node, json, look) {
   const { data, layout } = parsed(json, look);
-  Plotly.react(node, data, layout, CONFIG);
+  const frame = JSON.stringify(layout) + JSON.stringify(data, outline);
+  const hasFixedAxes = layout.xaxis.range && layout.yaxis.range && data.every(({ type }) => type !== "heatmap");
+  if (hasFixedAxes && frames.get(node) === frame) {
+    Plotly.animate(node, { data }, AT_ONCE).catch(ignoreInterruption);
+  } else {
+    frames.set(node, frame);
+    Plotly.react(node, data, layout, CONFIG);
+  }
+}
+
+// A frame that a newer one replaces is rejected without a reason.
+function ignoreInterruption(error) {
+  if (error) throw error;
 }
 
 // Always on white, as a paper or a slide wants it.
