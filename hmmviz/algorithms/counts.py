@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmviz.algorithms.decoding import trace
-from hmmviz.algorithms.kernels.combine import count_in_logs, weigh_arrivals
+from hmmviz.algorithms.kernels.combine import FEW_STATES, count_in_logs, weigh_arrivals
 from hmmviz.algorithms.sweep import Batch, Weights, best_sweep, require_possible, sweep, sweep_both_ways, weights_of
 from hmmviz.algorithms.trellis import backward, forward
 from hmmviz.model.models import HMM
@@ -33,27 +33,28 @@ def expected_counts(model: HMM, batch: Batch, weights: Weights | None = None) ->
     weights = weights or weights_of(model)
     ahead, behind = sweep_both_ways(weights, batch)
     require_possible(model, batch, ahead)
-    starts, emitted = np.zeros(len(model.states)), np.zeros(weights.likelihoods.shape)
-    sequences = (batch.rows, batch.bounds, ahead.totals)
+    sequences = (weights.likelihoods, batch.rows, batch.bounds, ahead.totals)
     if not ahead.in_logs and not behind.in_logs:
-        tables = (ahead.cells, ahead.shifts, behind.cells, behind.shifts)
-        if weigh_arrivals(*tables, weights.likelihoods, *sequences, starts, emitted):
-            moves = (ahead.cells.T @ behind.cells) * weights.into.T
-            counts = Tables((starts * weights.entry)[None], moves, emitted[:-1].T)
-            return counts, float(ahead.log_totals.sum())
+        starts, moves, emitted = counts = _no_counts(weights)
+        if weigh_arrivals(ahead.cells, ahead.shifts, behind.cells, behind.shifts, *sequences, *counts):
+            moves = moves if len(starts) <= FEW_STATES else ahead.cells.T @ behind.cells
+            return Tables((starts * weights.entry)[None], moves * weights.into.T, emitted[:-1].T), ahead.log_total
         behind = sweep(weights, batch, reverse=True)
-    logs, moves = weights.in_logs(), np.zeros(weights.into.shape)
-    starts[:] = emitted[:] = 0
-    tables = (ahead.log2_cells(), ahead.shifts, behind.log2_cells(), behind.shifts)
-    count_in_logs(logs.into, logs.entry, *tables, logs.likelihoods, *sequences, starts, moves, emitted)
-    return Tables(starts[None], moves, emitted[:-1].T), float(ahead.log_totals.sum())
+    logs, tables = weights.in_logs(), (ahead.log2_cells(), ahead.shifts, behind.log2_cells(), behind.shifts)
+    starts, moves, emitted = counts = _no_counts(weights)
+    count_in_logs(logs.into, logs.entry, *tables, logs.likelihoods, *sequences[1:], *counts)
+    return Tables(starts[None], moves, emitted[:-1].T), ahead.log_total
+
+
+def _no_counts(weights: Weights) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return np.zeros(len(weights.entry)), np.zeros(weights.into.shape), np.zeros(weights.likelihoods.shape)
 
 
 def best_path_counts(model: HMM, batch: Batch, weights: Weights | None = None) -> tuple[Tables, float]:
     logs = (weights or weights_of(model)).in_logs()
     table = best_sweep(logs, batch)
     require_possible(model, batch, table)
-    return path_counts(model, batch, trace(logs, batch, table, keep_silent=True)[0]), float(table.log_totals.sum())
+    return path_counts(model, batch, trace(logs, batch, table, keep_silent=True)[0]), table.log_total
 
 
 def path_counts(model: HMM, batch: Batch, paths: Batch) -> Tables:
@@ -64,7 +65,7 @@ def path_counts(model: HMM, batch: Batch, paths: Batch) -> Tables:
     moves = np.bincount(sources * size + visits, minlength=(size + 1) * size).reshape(-1, size)
     width = len(model.symbols) + 1
     emitted = np.bincount(visits[~model.is_silent[visits]] * width + batch.rows, minlength=size * width)
-    return Tables(moves[-1:], moves[:-1], emitted.reshape(size, width)[:, :-1])
+    return Tables(moves[-1:] * 1.0, moves[:-1] * 1.0, emitted.reshape(size, width)[:, :-1] * 1.0)
 
 
 def count_by_position(model: HMM, rows: np.ndarray, entry: Entry) -> np.ndarray:

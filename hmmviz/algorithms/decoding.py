@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
@@ -18,9 +16,11 @@ from hmmviz.algorithms.sweep import (
     many_sequences,
     one_sequence,
     require_possible,
+    split,
 )
 from hmmviz.algorithms.terms import TOTAL, Cell, Term, products
 from hmmviz.algorithms.trellis import Trellis
+from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import CODE, Observations, decode
 
@@ -41,12 +41,12 @@ class BestPath:
     def log_probability(self) -> float:
         return self.trellis.log_probability
 
-    @cached_property
+    @lazy
     def path(self) -> list[str]:
         """One state for each observation."""
         return decode(self.trellis.model.states, self.indices)
 
-    @cached_property
+    @lazy
     def full_indices(self) -> np.ndarray:
         trellis, model = self.trellis, self.trellis.model
         if not model.silent_order:
@@ -55,7 +55,7 @@ class BestPath:
             return _exact_trace(trellis)[0]
         return trace(log_weights_of(model), trellis.batch, trellis.swept, keep_silent=True)[0].rows
 
-    @cached_property
+    @lazy
     def full_path(self) -> list[str]:
         """Every state visited, the silent ones and the end too."""
         return decode(self.trellis.model.states, self.full_indices)
@@ -78,8 +78,7 @@ def viterbi_paths(model: Model, sequences: Iterable[Observations] | Batch) -> li
     batch = many_sequences(hmm, sequences)
     table = best_sweep(log_weights_of(hmm), batch)
     require_possible(hmm, batch, table)
-    paths, bounds = trace(log_weights_of(hmm), batch, table)[0].rows, batch.bounds.tolist()
-    return [paths[start:stop] for start, stop in pairwise(bounds)]
+    return split(trace(log_weights_of(hmm), batch, table)[0].rows, batch.bounds)
 
 
 def trace(log_weights: Weights, batch: Batch, table: Swept, keep_silent: bool = False) -> tuple[Batch, np.ndarray]:
@@ -87,8 +86,8 @@ def trace(log_weights: Weights, batch: Batch, table: Swept, keep_silent: bool = 
     into, entry, leave, silent, likelihoods = log_weights
     visits = np.empty(len(batch.rows) + keep_silent * len(silent) * len(table.cells), CODE)
     ends = np.empty_like(batch.bounds)
-    tied = trace_back(into, entry, leave, np.isneginf(likelihoods[-1]), batch.bounds, table.cells, visits, ends)
-    return Batch(visits[ends[0] :], ends - ends[0]), tied
+    tied = trace_back(into, entry, leave, likelihoods, batch.bounds, table.cells, visits, ends)
+    return Batch(visits[len(visits) - ends[-1] :], ends), tied
 
 
 def winners(trellis: Trellis, cell: Cell) -> list[Term]:

@@ -4,16 +4,17 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from hmmviz.algorithms.counts import Tables, best_path_counts, expected_counts, path_counts
+from hmmviz.algorithms.kernels.combine import reestimate
 from hmmviz.algorithms.paths import read_path
 from hmmviz.algorithms.sweep import Batch, many_sequences, weights_of
 from hmmviz.algorithms.trellis import total_log_likelihood
 from hmmviz.model.errors import quoted
+from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
 from hmmviz.model.observations import Observations, decode
 from hmmviz.model.probability import parse_number
@@ -40,11 +41,13 @@ class Iterates(Sequence[HMM]):
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return [self[k] for k in range(len(self))[index]]
-        parts = {}
+        tables = {}
         for (name, old), values in zip(self.start.tables.items(), self.tables[index]):
-            unchanged = (values == old.values).all(axis=1)
-            parts[str(name)] = Table(values, {place: v for place, v in old.fractions.items() if unchanged[place[0]]})
-        return self.start.replace(**parts)
+            kept = {row for row in {row for row, _ in old.fractions} if (values[row] == old.values[row]).all()}
+            tables[name] = Table(
+                values.view(), {place: exact for place, exact in old.fractions.items() if place[0] in kept}
+            )
+        return self.start.reweighted(tables)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +58,7 @@ class Training:
     log_likelihoods: np.ndarray
     converged: bool
 
-    @cached_property
+    @lazy
     def model(self) -> HMM:
         return self.models[-1]
 
@@ -108,7 +111,7 @@ def climb(
 ) -> Training:
     if not isinstance(max_iterations, int | np.integer) or max_iterations < 0:
         raise ValueError(f"max_iterations must be a whole number from 0, not {max_iterations!r}.")
-    tables, weights = [Tables.of(model)], weights_of(model)
+    tables, weights = [Tables(*(table.copy() for table in Tables.of(model)))], weights_of(model)
     scores: list[float] = []
     while True:
         is_last = len(scores) == max_iterations
@@ -128,18 +131,8 @@ def reestimation(model: HMM, hold: Hold, pseudocount: float) -> Update:
     """Each count over its row's total. A held row, or one with no counts, stays; so does a zero."""
     if not 0 <= pseudocount < math.inf:
         raise ValueError(f"The pseudocount must be 0 or more, not {pseudocount!r}.")
-    free = [~rows[:, None] for rows in held_rows(model, hold)]
-    extras = [pseudocount * (table > 0) for table in Tables.of(model)]
-
-    def update(old: Tables, counts: Tables) -> Tables:
-        new = []
-        for table, used, extra, is_free in zip(old, counts, extras, free):
-            used = used + extra
-            totals = used.sum(axis=1, keepdims=True)
-            new.append(np.divide(used, totals, out=table.copy(), where=is_free & (totals > 0)))
-        return Tables(*new)
-
-    return update
+    allowed, held, extra = [table > 0 for table in Tables.of(model)], held_rows(model, hold), [float(pseudocount)] * 3
+    return lambda old, counts: Tables(*map(reestimate, old, counts, extra, allowed, held))
 
 
 def held_rows(model: HMM, hold: Hold) -> Tables:
@@ -172,7 +165,7 @@ def count_labelled(
     if extra < 0:
         raise ValueError(f"The pseudocount must be 0 or more, not {pseudocount!r}.")
     for (name, table), used, held in zip(hmm.tables.items(), counts, held_rows(hmm, hold)):
-        rows = used.astype(object) + (table.values > 0).astype(object) * extra
+        rows = used.astype(int).astype(object) + (table.values > 0).astype(object) * extra
         parts[str(name)] = table.with_rows({i: normalised(row) for i, row in enumerate(rows) if any(row) and ~held[i]})
     return hmm.replace(**parts)
 

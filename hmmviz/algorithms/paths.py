@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from itertools import count as counter
 
 import numpy as np
@@ -14,6 +13,7 @@ from hmmviz.algorithms.decoding import cell_times, step_scores, trace, viterbi
 from hmmviz.algorithms.sweep import LN2, Batch, Swept, Weights, log_weights_of, one_sequence, sweep, weights_of
 from hmmviz.algorithms.terms import parameter
 from hmmviz.algorithms.trellis import Trellis, exp
+from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import CODE, Observations, decode, encode
 from hmmviz.model.table import Entry
@@ -47,7 +47,7 @@ class Path:
         """Whether it stops where the model cannot, which gives the observations probability 0."""
         return self.rows is not None and not self.model.is_final[self.visits[-1]]
 
-    @cached_property
+    @lazy
     def log_probability(self) -> float:
         weights, visits = log_weights_of(self.model), self.visits
         total = weights.entry[visits[0]] + weights.into[visits[1:], visits[:-1]].sum()

@@ -1,12 +1,12 @@
 """Drawing sequences from a model."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from hmmviz.algorithms.emitting import normalised_rows
 from hmmviz.algorithms.kernels.walks import walk
+from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import MAX_OBSERVATIONS
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import decode
@@ -28,19 +28,19 @@ class Sample:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    @cached_property
+    @lazy
     def bounds(self) -> np.ndarray:
         return np.concatenate([[0], np.cumsum(self.lengths)])
 
     def span(self, n: int) -> slice:
         return slice(self.bounds[n], self.bounds[n + 1])
 
-    @cached_property
+    @lazy
     def states(self) -> list[list[str]]:
         """For each sequence, the state that emitted each symbol."""
         return [decode(self.model.states, self.state_indices[self.span(n)]) for n in range(len(self))]
 
-    @cached_property
+    @lazy
     def symbols(self) -> list[list[str]]:
         return [decode(self.model.symbols, self.symbol_indices[self.span(n)]) for n in range(len(self))]
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
@@ -15,10 +13,12 @@ from hmmviz.algorithms.sweep import (
     many_sequences,
     one_sequence,
     require_possible,
+    split,
     sweep,
     sweep_both_ways,
     weights_of,
 )
+from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import CODE, Observations, decode
 
@@ -36,23 +36,23 @@ class Posterior:
     batch: Batch
     smoothed: np.ndarray
 
-    @cached_property
+    @lazy
     def filtered(self) -> np.ndarray:
         logs = sweep(weights_of(self.model), self.batch).log2_cells(slice(1, None))
         logs[:, self.model.is_silent] = -np.inf
         shares = np.exp2(logs - logs.max(axis=1, keepdims=True))
         return shares / shares.sum(axis=1, keepdims=True)
 
-    @cached_property
+    @lazy
     def indices(self) -> np.ndarray:
         return (self.smoothed >= self.smoothed.max(axis=1, keepdims=True) - TIE).argmax(axis=1).astype(CODE)
 
-    @cached_property
+    @lazy
     def path(self) -> list[str]:
         """The most probable state at each position, taken one position at a time."""
         return decode(self.model.states, self.indices)
 
-    @cached_property
+    @lazy
     def first_impossible_step(self) -> int | None:
         """The first position that the model cannot step to along `path`, or None if it can take the path."""
         blocked = np.flatnonzero(~emitting_chain(self.model).allows(self.indices))
@@ -88,9 +88,7 @@ def posteriors(model: Model, sequences: Iterable[Observations] | Batch) -> list[
     """The smoothed table of each sequence."""
     hmm = as_hmm(model)
     batch = many_sequences(hmm, sequences)
-    table = _smoothed(hmm, batch)
-    starts = (batch.bounds + np.arange(len(batch) + 1)).tolist()
-    return [table[start + 1 : stop] for start, stop in pairwise(starts)]
+    return split(_smoothed(hmm, batch), batch.bounds + np.arange(len(batch) + 1), skip=1)
 
 
 def _smoothed(model: HMM, batch: Batch) -> np.ndarray:

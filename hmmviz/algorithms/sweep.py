@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -72,7 +73,7 @@ class Batch:
     @staticmethod
     def of(*sequences: np.ndarray) -> "Batch":
         if len(sequences) == 1:
-            return Batch(np.require(sequences[0], CODE, ["C", "W"]), np.array([0, len(sequences[0])]))
+            return Batch(np.ascontiguousarray(sequences[0], CODE), np.array((0, len(sequences[0]))))
         return Batch(np.concatenate(sequences, dtype=CODE), np.cumsum([0, *map(len, sequences)]))
 
     def __len__(self) -> int:
@@ -80,6 +81,13 @@ class Batch:
 
     def __getitem__(self, n: int) -> np.ndarray:
         return self.rows[self.bounds[n] : self.bounds[n + 1]]
+
+
+def split(values: np.ndarray, bounds: np.ndarray, skip: int = 0) -> list[np.ndarray]:
+    """A view of each sequence's part, without its first `skip` entries."""
+    if not np.diff(bounds, 2).any():
+        return list(values.reshape(len(bounds) - 1, bounds[1], *values.shape[1:])[:, skip:])
+    return [values[start + skip : stop] for start, stop in pairwise(bounds.tolist())]
 
 
 def one_sequence(model: HMM, observations: Observations | Batch) -> Batch:
@@ -99,7 +107,7 @@ def many_sequences(model: HMM, sequences: Iterable[Observations] | Batch) -> Bat
         batch = one_sequence(model, sequences)
     else:
         batch = _encoded_list(model, list(sequences))
-    if not model.has_end and not (lengths := np.diff(batch.bounds)).all():
+    if not model.has_end and (len(batch) > 1 or not len(batch.rows)) and not (lengths := np.diff(batch.bounds)).all():
         raise ValueError(f"Sequence {lengths.argmin() + 1} has no observations.")
     return batch
 
@@ -123,8 +131,7 @@ def _encoded_list(model: HMM, items: list[Observations]) -> Batch:
     return Batch.of(*encoded)
 
 
-@dataclass(frozen=True, eq=False)
-class Swept:
+class Swept(NamedTuple):
     """A kernel's table: true values are `cells` × 2 ** `shifts`, with the cells in base-2 logs if `in_logs`."""
 
     cells: np.ndarray
@@ -132,9 +139,16 @@ class Swept:
     totals: np.ndarray
     in_logs: bool
 
-    @cached_property
+    @property
     def log_totals(self) -> np.ndarray:
         return (self.totals[:, 0] + self.totals[:, 1]) * LN2
+
+    @property
+    def log_total(self) -> float:
+        """Of all the sequences together."""
+        return (
+            (self.totals.item(0) + self.totals.item(1)) * LN2 if len(self.totals) == 1 else float(self.log_totals.sum())
+        )
 
     def log2_cells(self, columns: slice = slice(None)) -> np.ndarray:
         return self.cells[columns] if self.in_logs else log2(self.cells[columns])
@@ -188,9 +202,9 @@ def sweep_both_ways(weights: Weights, batch: Batch) -> tuple[Swept, Swept]:
 
 def require_possible(model: HMM, batch: Batch, table: Swept) -> None:
     """Raise ImpossibleSequence if a sequence has no path through this forward or Viterbi table."""
-    n = int(table.totals[:, 0].argmin())
-    if table.totals[n, 0] > -math.inf:
+    if table.log_total > -math.inf:
         return
+    n = int(table.totals[:, 0].argmin())
     columns = slice(batch.bounds[n] + n + 1, batch.bounds[n + 1] + n + 1)
     dead = np.flatnonzero(np.isneginf(table.log2_cells(columns)).all(axis=1))
     which = "The observations are" if len(batch) == 1 else f"Sequence {n + 1} is"

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from hmmviz.algorithms.sweep import (
     weights_of,
 )
 from hmmviz.algorithms.terms import TOTAL, Algorithm, Cell, Factor
+from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import Observations, decode
 
@@ -51,21 +51,21 @@ class Trellis:
     def observations(self) -> list[str]:
         return decode(self.model.symbols, self.batch.rows)
 
-    @cached_property
+    @lazy
     def swept(self) -> Swept:
         if self.algorithm == "viterbi":
             return best_sweep(log_weights_of(self.model), self.batch)
         return sweep(weights_of(self.model), self.batch, reverse=self.algorithm == "backward")
 
-    @cached_property
+    @lazy
     def fraction(self) -> Callable[[Factor], Fraction]:
         """The exact value of a cell, of the total, or of one of the model's entries."""
         return terms.exact_cells(self.model, self.batch.rows, self.algorithm)
 
-    @cached_property
+    @lazy
     def log_probability(self) -> float:
         if self.algorithm == "viterbi" or "swept" in vars(self):
-            return float(self.swept.log_totals[0])
+            return self.swept.log_total
         return total_log_likelihood(weights_of(self.model), self.batch)
 
     @property
@@ -73,7 +73,7 @@ class Trellis:
         """A float is 0 below 5e-324: long sequences need `log_probability`."""
         return self.fraction(TOTAL) if self.exact else exp(self.log_probability)
 
-    @cached_property
+    @lazy
     def values(self) -> np.ndarray:
         return self._columns(1, len(self) + 1)
 
@@ -82,7 +82,7 @@ class Trellis:
         """The column before the first symbol, where only silent states have values."""
         return self._columns(0, 1)[0] * self.model.is_silent
 
-    @cached_property
+    @lazy
     def log_values(self) -> np.ndarray:
         return self.log_columns(1, len(self) + 1)
 
@@ -129,7 +129,7 @@ def log_likelihoods(model: Model, sequences: Iterable[Observations] | Batch) -> 
 
 def total_log_likelihood(weights: Weights, batch: Batch) -> float:
     if not is_large(weights, batch) or len(batch) > 1 or len(batch.rows) < 2:
-        return float(sweep(weights, batch, keep=False).log_totals.sum())
+        return sweep(weights, batch, keep=False).log_total
     # Forward and backward each take half, on a core of their own, and meet in the middle.
     head, tail = (Batch.of(half) for half in np.array_split(batch.rows, 2))
     ahead, behind = both(

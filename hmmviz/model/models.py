@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, Self
 
 import numpy as np
 
 from hmmviz.model.errors import ModelError, quoted
+from hmmviz.model.lazy import lazy
 from hmmviz.model.probability import show_parameter
 from hmmviz.model.table import TITLES, Entry, Table, TableName, check_sums, place_name, read_table, sums_to_one
 
@@ -64,7 +64,7 @@ class Model:
     def _extra_names(self) -> dict[str, tuple[str, ...]]:
         return {}
 
-    @cached_property
+    @lazy
     def _identity(self) -> tuple[object, ...]:
         tables = ((table.values.tobytes(), frozenset(table.fractions.items())) for table in self.tables.values())
         return (self.states, self.alphabet, *tables)
@@ -73,7 +73,15 @@ class Model:
         return isinstance(other, Model) and self._identity == other._identity
 
     def __hash__(self) -> int:
+        return self._hash
+
+    @lazy
+    def _hash(self) -> int:
         return hash(self._identity)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Another process hashes text differently.
+        return {name: value for name, value in vars(self).items() if name != "_hash"}
 
     def _repr_html_(self) -> str:
         parts = []
@@ -94,7 +102,7 @@ class MarkovChain(Model):
         self._fill(states, initial, transitions)
         check_sums("transitions", self.tables["transitions"], self.states)
 
-    @cached_property
+    @lazy
     def observed(self) -> "HMM":
         """The HMM in which each state emits its own name, so that every algorithm serves a chain too."""
         start, moves = self.tables["initial"], self.tables["transitions"]
@@ -138,6 +146,14 @@ class HMM(Model):
             cycle = " → ".join(self.states[state] for state in error.args[1])
             raise ModelError(f"The silent states {cycle} form a cycle. Remove a step, or let one emit.") from None
 
+    def reweighted(self, tables: Mapping[TableName, Table]) -> "HMM":
+        """Unchecked, for re-estimated tables: their rows sum to 1, and no zero or empty row has been filled."""
+        model = object.__new__(HMM)
+        structure = ("states", "symbols", "is_silent", "is_end", "silent_order")
+        vars(model).update({name: getattr(self, name) for name in structure}, tables=tables)
+        vars(model).update({name: table.values for name, table in tables.items()}, initial=tables["initial"].values[0])
+        return model
+
     def _extra_names(self) -> dict[str, tuple[str, ...]]:
         return {"symbols": self.symbols}
 
@@ -145,7 +161,7 @@ class HMM(Model):
     def alphabet(self) -> tuple[str, ...]:
         return self.symbols
 
-    @cached_property
+    @lazy
     def has_end(self) -> bool:
         return bool(self.is_end.any())
 
@@ -154,7 +170,7 @@ class HMM(Model):
         """Where a path may stop: in an end state if there is one, else in any emitting state."""
         return self.is_end if self.has_end else ~self.is_silent
 
-    @cached_property
+    @lazy
     def chain(self) -> MarkovChain:
         """The hidden chain. An end state absorbs."""
         count = len(self.states)

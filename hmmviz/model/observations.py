@@ -68,8 +68,8 @@ class _Reader:
         self.exact = {name: code for code, name in enumerate((*names, MISSING))}
         self.folded = [_folded(name) for name in names]
         self.numbered = all(re.fullmatch(r"0|-?[1-9][0-9]{0,8}", name) for name in names)
-        self.numbers = np.array([int(name) for name in names] if self.numbered else range(len(names)))
-        self.consecutive = bool((np.diff(self.numbers) == 1).all())
+        self.first = int(names[0]) if self.numbered else 0
+        self.consecutive = not self.numbered or all(int(name) == self.first + n for n, name in enumerate(names))
         self.letters = all(len(name) == 1 for name in names)
         self.is_dna = len(names) >= 4 and _NUCLEOTIDES.issuperset(self.folded)
         phrases = sorted((name for name in names if re.search(f"[{_SEPARATORS}]", name)), key=len, reverse=True)
@@ -77,10 +77,13 @@ class _Reader:
         self.token = re.compile("|".join([*whole_phrases, f"[^{_SEPARATORS}]+"]), re.IGNORECASE)
 
     def integers(self, numbers: np.ndarray) -> np.ndarray:
-        first, last = int(self.numbers[0]), int(self.numbers[-1])
-        if self.consecutive and len(numbers) and first <= numbers.min() and numbers.max() <= last:
-            codes = numbers.astype(CODE)
-            return np.subtract(codes, first, out=codes) if first else codes
+        if self.consecutive and len(numbers):
+            # Read as unsigned, a number below the first is above the last.
+            codes = (
+                np.subtract(numbers, self.first, dtype=np.int64) if self.first else numbers.astype(np.int64, copy=False)
+            )
+            if np.maximum.reduce(codes.view(np.uint64)) < len(self.names):
+                return codes.astype(CODE)
         return self.items(numbers.tolist())
 
     def items(self, items: list[Any]) -> np.ndarray:

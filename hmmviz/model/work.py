@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import check_bytes, check_length, check_names
 from hmmviz.model.models import Model
 from hmmviz.model.observations import as_text, encode
@@ -24,7 +24,7 @@ class Record:
     def of(model: Model, codes: np.ndarray, name: str = "", states: np.ndarray | None = None) -> "Record":
         return Record(as_text(model.alphabet, codes), name, "" if states is None else as_text(model.states, states))
 
-    @cached_property
+    @lazy
     def _read(self) -> dict[tuple[tuple[str, ...], str], np.ndarray | str]:
         return {}
 

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from hmmviz.algorithms.decoding import winners
 from hmmviz.algorithms.sweep import Batch, require_possible
 from hmmviz.algorithms.terms import TOTAL, Cell, Factor, parameter
 from hmmviz.algorithms.trellis import Trellis, backward, forward
+from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM
 from hmmviz.model.probability import is_readable, log_of, show, show_from_log, show_log, show_parameter, show_percent
 from hmmviz.model.table import Entry
@@ -76,13 +76,13 @@ class PosteriorTable:
     def __len__(self) -> int:
         return len(self.batch.rows)
 
-    @cached_property
+    @lazy
     def forward(self) -> Trellis:
         trellis = forward(self.model, self.batch)
         require_possible(self.model, self.batch, trellis.swept)
         return trellis
 
-    @cached_property
+    @lazy
     def backward(self) -> Trellis:
         return backward(self.model, self.batch)
 

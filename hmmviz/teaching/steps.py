@@ -1,11 +1,11 @@
 """An algorithm as a numbered series of steps. Any step of any length of sequence is found at once."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import takewhile
 
 from hmmviz.algorithms.decoding import BestPath, cell_times
 from hmmviz.algorithms.terms import TOTAL, Cell, filling_order
+from hmmviz.model.lazy import lazy
 from hmmviz.teaching.explain import CellTable
 
 INTRODUCTIONS = {
@@ -41,7 +41,7 @@ class Walkthrough:
     def _backwards(self) -> bool:
         return self.table.algorithm == "backward"
 
-    @cached_property
+    @lazy
     def _column(self) -> list[int]:
         order = filling_order(self.table.model, 1, "backward" if self._backwards else "forward")
         states = [cell.state for cell in order if cell.time == 1]
@@ -49,7 +49,7 @@ class Walkthrough:
             [s for s in states if not self.table.model.is_silent[s]] if self.table.algorithm == "posterior" else states
         )
 
-    @cached_property
+    @lazy
     def _start(self) -> list[int]:
         """The column before the first symbol."""
         return (
@@ -109,7 +109,7 @@ class Walkthrough:
             return min(self.rank(cell) + 1, self._filling_steps)
         return len(self.table) - cell.time + 1 if self._backwards else cell.time + bool(self._start)
 
-    @cached_property
+    @lazy
     def _times(self) -> list[int]:
         return cell_times(self.table.model, self.best.full_indices).tolist() if self.best else []
 

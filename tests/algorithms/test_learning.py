@@ -59,6 +59,7 @@ def test_training_never_falls_and_every_iterate_is_a_model(train, score):
         assert (np.diff(run.log_likelihoods) > -1e-12).all()
         for iterate, log_likelihood in zip(run.models, run.log_likelihoods, strict=True):
             assert score(iterate, observations).log_probability == pytest.approx(log_likelihood, abs=1e-11)
+            assert iterate.replace() == iterate
             assert not iterate.transitions[model.transitions == 0].any()
             assert (iterate.is_silent == model.is_silent).all() and (iterate.is_end == model.is_end).all()
         assert forward(rounded(run.model, model), observations).probability > 0

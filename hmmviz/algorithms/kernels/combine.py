@@ -9,6 +9,7 @@ from hmmviz.algorithms.kernels import inlined, kernel
 
 # Beyond this power of 2, a column's weight is too near the end of the floats' range, and logs take over.
 MAX_EXPONENT = 800
+FEW_STATES = 4
 
 
 @kernel
@@ -27,6 +28,8 @@ def weigh_columns(
                 known, weight = exponent, np.exp2(exponent - totals[n, 0])
             if size == 2:
                 _weigh(2, forward, smoothed, place, weight)
+            elif size == 4:
+                _weigh(4, forward, smoothed, place, weight)
             else:
                 _weigh(size, forward, smoothed, place, weight)
     return True
@@ -50,15 +53,29 @@ def weigh_arrivals(
     bounds: Array,
     totals: Array,
     starts: Array,
+    moves: Array,
     emitted: Array,
 ) -> bool:
     """Add up `emitted[row, state]`, and turn `backward` into the weights of arriving. False if that needs logs.
 
     Afterwards a step from i in column t to j is expected `forward[t, i] × step × backward[t, j]` times, and a start
-    in j `start × starts[j]` times.
+    in j `start × starts[j]` times. For few states, `moves` gets those sums over t; a matrix product is faster for many.
     """
-    job = (forward, forward_shifts, backward, backward_shifts, likelihoods, rows, bounds, totals, starts, emitted)
-    return _arrivals(2, *job) if forward.shape[1] == 2 else _arrivals(forward.shape[1], *job)
+    job = (
+        forward,
+        forward_shifts,
+        backward,
+        backward_shifts,
+        likelihoods,
+        rows,
+        bounds,
+        totals,
+        starts,
+        moves,
+        emitted,
+    )
+    size = len(starts)
+    return _arrivals(2, *job) if size == 2 else _arrivals(4, *job) if size == 4 else _arrivals(size, *job)
 
 
 @inlined
@@ -73,6 +90,7 @@ def _arrivals(
     bounds: Array,
     totals: Array,
     starts: Array,
+    moves: Array,
     emitted: Array,
 ) -> bool:
     emits = len(likelihoods) - 1
@@ -97,6 +115,10 @@ def _arrivals(
                 emitted[seen, j] += forward[place, j] * here * likelihoods[emits, j]
                 later = min(backward[following, j] * onward, 1e300) * likelihoods[row, j]
                 backward[place, j] = later if likelihoods[emits, j] else here
+            if size <= FEW_STATES:
+                for i in range(size):
+                    for j in range(size):
+                        moves[i, j] += forward[place, i] * backward[place, j]
             if signed == first:
                 for j in range(size):
                     starts[j] += backward[place, j]
@@ -141,3 +163,17 @@ def count_in_logs(
                         arrivals += share
                 if not is_silent:
                     emitted[rows[place - n], j] += arrivals
+
+
+@kernel
+def reestimate(old: Array, counts: Array, pseudocount: float, allowed: Array, held: Array) -> Array:
+    """Each count over its row's total, with the pseudocount added where `allowed`. A held or empty row stays."""
+    new = old.copy()
+    for i in range(len(old)):
+        total = 0.0
+        for j in range(old.shape[1]):
+            total += counts[i, j] + (pseudocount if allowed[i, j] else 0.0)
+        if total > 0 and not held[i]:
+            for j in range(old.shape[1]):
+                new[i, j] = (counts[i, j] + (pseudocount if allowed[i, j] else 0.0)) / total
+    return new

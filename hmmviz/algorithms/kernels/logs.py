@@ -31,6 +31,8 @@ def log_sweep(
     job = (into, entry, leave, silent, likelihoods, rows, bounds, reverse, cells, shifts, totals, column, arriving)
     if size == 2 and best and not len(silent):
         _sweep(2, 0, True, *job)
+    elif size == 4 and best and not len(silent):
+        _sweep(4, 0, True, *job)
     else:
         _sweep(size, len(silent), best, *job)
 
@@ -143,58 +145,69 @@ def tie_margin(score: float, time: int) -> float:
 
 @kernel
 def trace_back(
-    into: Array, entry: Array, leave: Array, is_silent: Array, bounds: Array, cells: Array, visits: Array, ends: Array
+    into: Array, entry: Array, leave: Array, likelihoods: Array, bounds: Array, cells: Array, visits: Array, ends: Array
 ) -> Array:
     """Follow the winners back through Viterbi's table, and say for each sequence whether a tie was met.
 
-    States go into `visits` from its end; sequence n gets `visits[ends[n]:ends[n + 1]]`. With room for the
-    observations only, silent states are left out. The start beats a tied state, and an earlier state a later.
+    The paths fill `visits` from its end, and `ends` gets their bounds. With room for the observations only, silent
+    states are left out. The start beats a tied state, and an earlier state a later.
     """
-    tied = np.zeros(len(bounds) - 1, np.bool_)
-    job = (into, entry, leave, is_silent, bounds, cells, visits, ends, tied)
-    if len(entry) == 2:
+    size, tied = len(entry), np.zeros(len(bounds) - 1, np.bool_)
+    steps = np.empty((size + 1, size))
+    for i in range(size):
+        steps[size, i] = leave[i]
+        for j in range(size):
+            steps[j, i] = into[j, i]
+    job = (steps, entry, likelihoods, bounds, cells, visits, ends, tied)
+    if size == 2:
         _trace(2, *job)
+    elif size == 4:
+        _trace(4, *job)
     else:
-        _trace(len(entry), *job)
+        _trace(size, *job)
     return tied
 
 
 @inlined
 def _trace(
     size: int,
-    into: Array,
+    steps: Array,
     entry: Array,
-    leave: Array,
-    is_silent: Array,
+    likelihoods: Array,
     bounds: Array,
     cells: Array,
     visits: Array,
     ends: Array,
     tied: Array,
 ) -> None:
-    free, keep_silent = len(visits), len(visits) > bounds[-1]
+    free, keep_silent, emits = len(visits), len(visits) > bounds[-1], np.uint64(len(likelihoods) - 1)
     for n in range(len(tied) - 1, -1, -1):
         ends[n + 1] = free
-        time, state, has_tie = bounds[n + 1] - bounds[n], -1, False
-        while True:
-            place = np.uint64(bounds[n] + n + time)
-            start = entry[state] if time == 0 and state >= 0 else -np.inf
-            top = start
-            for i in range(size):
-                top = max(top, cells[place, i] + (into[state, i] if state >= 0 else leave[i]))
-            floor = top - tie_margin(top, time)
-            winner, winners = -1, int(start >= floor)
-            for i in range(size - 1, -1, -1):
-                wins = cells[place, i] + (into[state, i] if state >= 0 else leave[i]) >= floor
-                winner = i if wins else winner
-                winners += wins
-            has_tie |= winners > 1
-            if start >= floor:
-                break
-            state = winner
-            if keep_silent or not is_silent[state]:
-                free -= 1
-                visits[np.uint64(free)] = state
-            time -= not is_silent[state]
-        tied[n] = has_tie
+        first, state = bounds[n] + n, np.uint64(size)
+        for time in range(bounds[n + 1] - bounds[n], -1, -1):
+            place = np.uint64(first + time)
+            while True:
+                top, second, winner = cells[place, 0] + steps[state, 0], -np.inf, 0
+                for i in range(1, size):
+                    score = cells[place, i] + steps[state, i]
+                    winner = i if score > top else winner
+                    top, second = max(top, score), max(second, min(top, score))
+                start = entry[state] if time == 0 and state < size else -np.inf
+                floor = max(top, start) - tie_margin(max(top, start), time)
+                if start >= floor:
+                    tied[n] |= top >= floor
+                    break
+                if second >= floor:
+                    tied[n], winner = True, 0
+                    while cells[place, winner] + steps[state, winner] < floor:
+                        winner += 1
+                state = np.uint64(winner)
+                is_emitting = likelihoods[emits, state] == 0
+                if keep_silent or is_emitting:
+                    free -= 1
+                    visits[np.uint64(free)] = winner
+                if is_emitting:
+                    break
     ends[0] = free
+    for n in range(len(ends)):
+        ends[n] -= free

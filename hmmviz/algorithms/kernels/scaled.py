@@ -34,7 +34,9 @@ def scaled_sweep(
     size = len(entry)
     column, arriving = np.empty(size), np.empty(size)
     job = (into, entry, leave, silent, likelihoods, rows, bounds, reverse, cells, shifts, totals, column, arriving)
-    return _sweep(2, 0, *job) if size == 2 and not len(silent) else _sweep(size, len(silent), *job)
+    if len(silent) or size not in (2, 4):
+        return _sweep(size, len(silent), *job)
+    return _sweep(2, 0, *job) if size == 2 else _sweep(4, 0, *job)
 
 
 @kernel

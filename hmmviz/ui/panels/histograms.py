@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from hmmviz.algorithms import statistics
 from hmmviz.algorithms.sampling import Sample, sample
 from hmmviz.algorithms.statistics import Distribution, Measure, Measured
 from hmmviz.figures.curves import binned, category_bars, histogram, running_mean
+from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM
 from hmmviz.model.probability import show, show_percent
 from hmmviz.teaching.derivations import geometric_length
@@ -42,11 +42,11 @@ class Experiment:
     measure: Measure
     which: int
 
-    @cached_property
+    @lazy
     def exact(self) -> Distribution:
         return statistics.exact_distribution(self.drawn.model, self.measure, self.drawn.cap, self.which)
 
-    @cached_property
+    @lazy
     def measured(self) -> Measured:
         return statistics.measured(self.drawn, self.measure, self.which)
 

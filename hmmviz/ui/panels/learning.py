@@ -1,7 +1,6 @@
 """The Learn page's panels: one training run, iteration by iteration."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from hmmviz.algorithms.trellis import log_likelihoods
 from hmmviz.figures.base import BARS, INK, axis
 from hmmviz.figures.curves import Line, dot, lines, state_probabilities, whole_ticks
 from hmmviz.figures.layout import layout_of
+from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM
 from hmmviz.model.observations import as_text
 from hmmviz.model.probability import show, show_log
@@ -75,11 +75,11 @@ class Replay:
     data: Data
     job: Job
 
-    @cached_property
+    @lazy
     def best(self) -> int:
         return int(np.argmax([run.log_likelihoods[-1] for run in self.job.runs]))
 
-    @cached_property
+    @lazy
     def chosen(self) -> int:
         return self.space.view.whole("learn.run", 0, len(self.job.runs) - 1, self.best)
 
@@ -110,7 +110,7 @@ class Replay:
             Panel("notes", blocks=[*truth, *notes]),
         ]
 
-    @cached_property
+    @lazy
     def held_out(self) -> tuple[np.ndarray, np.ndarray] | None:
         """Some iterations, and their held-out log-likelihoods scaled to the training data's size."""
         if (batch := self.data.held_out) is None:
