@@ -1,4 +1,4 @@
-"""A cached property without Python 3.11's lock, which all instances share: one visitor's table would stall the rest."""
+"""A cached property without Python 3.11's lock, which all instances share, so that no visitor stalls another."""
 
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar

@@ -27,7 +27,8 @@ QUIET = ["--server.headless=true", "--server.address=127.0.0.1", "--browser.gath
 IS_SETTLED = """() => {
   const app = document.querySelector("[data-testid=stApp]");
   const isIdle = app?.dataset.testScriptState === "notRunning" && !document.querySelector(".hmm-waiting")
-    && document.querySelector(".hmm-panel, [data-testid=stException]") && !document.querySelector("[data-panel=progress]");
+    && document.querySelector(".hmm-panel, [data-testid=stException]")
+    && !document.querySelector("[data-panel=progress]");
   window.idleSince = isIdle ? window.idleSince || performance.now() : 0;
   return isIdle && performance.now() - window.idleSince > 170;
 }"""

@@ -105,33 +105,7 @@ JSON = st.recursive(
         st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["Hungry", "observations", "states"]), inner)
     ),
 )
-PIECES = [
-    *[
-        "0",
-        "1",
-        "0.5",
-        "1/0",
-        ",",
-        ";",
-        '"',
-        ">",
-        "Soda",
-        "Hungry",
-        "symbol",
-        "state",
-        "sequence",
-        "-",
-        "----",
-        "{",
-        "PK\x03\x04",
-        "é",
-        "\x00",
-    ],
-    " ",
-    "\t",
-    "\n",
-    "\n",
-]
+PIECES = [*'01,;">-{é\x00 \t\n\n', "0.5", "1/0", "Soda", "Hungry", "symbol", "state", "sequence", "----", "PK\x03\x04"]
 
 
 def gives_a_result_or_our_own_message(read):

@@ -48,10 +48,19 @@ def test_a_labelled_matrix_as_people_save_it(data):
 
 @pytest.mark.parametrize(
     "text",
-    ["0.9,0.1\n0.25,0.75", "0,9;0,1\n0,25;0,75", "0,9 0,1\n0,25 0,75", "0,9\t0,1\n0,25\t0,75", "0,1\n0.9,0.1\n0.25,0.75",
-     ",0,1\n0,0.9,0.1\n1,0.25,0.75", '"","V1","V2"\n"1",0.9,0.1\n"2",0.25,0.75', "My own table\n9e-1 1e-1\n.25 .75",
-     "Thirsty,Hungry\nThirsty,0.75,0.25\nHungry,0.1,0.9", "Hungry,Thirsty\n0.9,0.1\n0.25,0.75"],
-)  # fmt: skip
+    [
+        "0.9,0.1\n0.25,0.75",
+        "0,9;0,1\n0,25;0,75",
+        "0,9 0,1\n0,25 0,75",
+        "0,9\t0,1\n0,25\t0,75",
+        "0,1\n0.9,0.1\n0.25,0.75",
+        ",0,1\n0,0.9,0.1\n1,0.25,0.75",
+        '"","V1","V2"\n"1",0.9,0.1\n"2",0.25,0.75',
+        "My own table\n9e-1 1e-1\n.25 .75",
+        "Thirsty,Hungry\nThirsty,0.75,0.25\nHungry,0.1,0.9",
+        "Hungry,Thirsty\n0.9,0.1\n0.25,0.75",
+    ],
+)
 def test_a_matrix_takes_its_place_in_a_model(text):
     assert with_matrix(LUNCH, "transitions", read_matrix(text.encode())).transitions.tolist() == VALUES
 
@@ -85,9 +94,17 @@ def test_a_bad_matrix_names_the_cause(data, cause):
 
 @pytest.mark.parametrize(
     "text",
-    ["Burger Soda Soda", "burger;soda;SODA;;\r\n", "My lunch\n\nBurger, Soda, Soda", "Burger\n\nSoda\nSoda\n", "food\nBurger\nSoda\nSoda",
-     "Monday's order;;\nt;symbol;note\n1;Burger;a\n2;Soda;b\n3;Soda;c", ",x\n0,Burger\n1,Soda\n2,Soda", ">one\nBurger Soda\nSoda"],
-)  # fmt: skip
+    [
+        "Burger Soda Soda",
+        "burger;soda;SODA;;\r\n",
+        "My lunch\n\nBurger, Soda, Soda",
+        "Burger\n\nSoda\nSoda\n",
+        "food\nBurger\nSoda\nSoda",
+        "Monday's order;;\nt;symbol;note\n1;Burger;a\n2;Soda;b\n3;Soda;c",
+        ",x\n0,Burger\n1,Soda\n2,Soda",
+        ">one\nBurger Soda\nSoda",
+    ],
+)
 def test_one_sequence_as_people_save_it(text):
     assert read_sequences(text.encode("utf-16"), LUNCH) == [["Burger", "Soda", "Soda"]]
 
@@ -133,7 +150,8 @@ def test_our_own_exports_read_back(model):
 
 
 def test_rosalind_layouts():
-    rest = "\n--------\nx\ty\n--------\nA\tB\n--------\n\tA\tB\nA\t0.9\t0.1\nB\t0.25\t0.75\n--------\n\tx\ty\nA\t1.0\t0.0\nB\t0.2\t0.8\n"
+    rest = "\n--------\nx\ty\n--------\nA\tB\n--------\n\tA\tB\nA\t0.9\t0.1\nB\t0.25\t0.75\n"
+    rest += "--------\n\tx\ty\nA\t1.0\t0.0\nB\t0.2\t0.8\n"
     work, iterations = read_rosalind("xy" + rest)
     assert iterations is None and viterbi(work.model, work.record.observations).path == ["B", "B"]
     assert forward(work.model, "xy").probability == pytest.approx(0.5 * 0.1 * 0.8 + 0.1 * 0.75 * 0.8)
