@@ -18,7 +18,8 @@ def explore(space: Workspace) -> frozenset[Entry]:
         results, lit = [message(error)], frozenset()
     has_overview = results[0].key == "overview"
     height = display.share(0.6 if not is_hidden else 0.32 if has_overview else 0.4, 200)
-    board(space, [diagram_panel(space, 7, height, lit), live_histogram(space, 5, height), *results])
+    diagram = diagram_panel(space, 7, height, lit)
+    board(space, [diagram, live_histogram(space, 5, diagram.height), *results])
     return lit
 
 

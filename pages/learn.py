@@ -16,15 +16,17 @@ def learn(space: Workspace) -> None:
     if plan.method == "counting":
         board(space, counting_panels(space, data, plan))
         return
-    job = job_for(space, plan)
+    # Adopting a result changes the model; training again at once would replace what was just adopted.
+    is_adopted = space.scratch.get("adopted") == (space.model, plan.settings, data.source)
+    data, job = space.scratch["shown"] = space.scratch["shown"] if is_adopted else (data, job_for(space, plan))
     if not job.is_done(PATIENCE):
         board(space, [progress_panel(job)], poll=True)
         return
     if job.error:
         raise ValueError(str(job.error))
     board(space, Replay(space, data, job).player())
-    if job.was_stopped:
-        controls.button(space, "Train again", lambda: space.scratch.pop("job", None))
+    if job.was_stopped or is_adopted:
+        controls.button(space, "Train again", lambda: space.scratch.update(job=None, adopted=None))
 
 
 beside_grids(learn)

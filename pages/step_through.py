@@ -14,12 +14,15 @@ from hmmviz.ui.panels.which_state import which_state_panels
 from hmmviz.ui.shell import beside_grids
 from hmmviz.ui.workspace import Workspace
 
-TABS = {**ALGORITHMS, "states": "Which state am I in?", "paths": "All paths"}
+TABS = {**ALGORITHMS, "states": "Which state?", "paths": "All paths"}
 
 
 def step_through(space: Workspace) -> frozenset[Entry]:
     with controls.row():
         tab = controls.tabs(space, "step.tab", TABS)
+        if tab in ALGORITHMS:
+            by_column = controls.toggle(space, "By column", "step.by_column")
+            guessing = controls.toggle(space, "Hide results", "step.guess")
         with st.container(key="secondary", width="content"):
             controls.popover("Worked solution", "solution-menu", partial(solution_menu, space))
     if tab == "states":
@@ -35,9 +38,6 @@ def step_through(space: Workspace) -> frozenset[Entry]:
         panels, lit = all_paths.all_paths_panels(space, typed, count)
         board(space, panels)
         return lit
-    with controls.row():
-        by_column = controls.toggle(space, "A column at a time", "step.by_column")
-        guessing = controls.toggle(space, "Hide each result until the next press", "step.guess")
     stepper = Stepper(space, tab, by_column, guessing)
     board(space, stepper.player())
     return stepper.lit()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-INK, MUTED, FAINT, PAPER, BARS, LIT = "#1f2937", "#66707f", "#e3e6eb", "#ffffff", "#a7b6cc", "#e0a800"
+INK, MUTED, FAINT, PAPER, BARS, LIT = "#1f2937", "#66707f", "#dde1e7", "#ffffff", "#a7b6cc", "#e0a800"
 DARK_COLOURS = {INK: "#eceff4", MUTED: "#9aa4b2", FAINT: "#2c323d", PAPER: "#0e1117", BARS: "#55688a"}
 FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
 Trace = dict[str, Any]

@@ -53,11 +53,13 @@ class Canvas:
         if self._texts:
             at, text, size, colour, side, weight = map(list, zip(*self._texts))
             font = {"size": size, "color": colour, "weight": weight}
-            traces.append({**_xy(at), "mode": "text", "text": text, "textfont": font, "textposition": side, **_DEAF})
+            traces.append(
+                {**points_trace(at), "mode": "text", "text": text, "textfont": font, "textposition": side, **_DEAF}
+            )
         if self._spots:
             at, text, payloads = map(list, zip(*self._spots))
             hover = {"hovertext": text, "hoverinfo": "text", "customdata": payloads}
-            traces.append({**_xy(at), "mode": "none", **hover})
+            traces.append({**points_trace(at), "mode": "none", **hover})
         hidden = {"visible": False, "fixedrange": True, "type": "linear"}
         return figure(
             traces,
@@ -72,14 +74,14 @@ class Canvas:
 _DEAF = {"hoverinfo": "skip"}
 
 
-def _xy(points: Any) -> Trace:
+def points_trace(points: Any) -> Trace:
     array = np.asarray(points, complex).round(1)
     return {"type": "scatter", "x": array.real.tolist(), "y": array.imag.tolist()}
 
 
 def _path_trace(colour: str, width: float, dash: str, shapes: list[Points]) -> Trace:
     points = np.concatenate([part for shape in shapes for part in (np.asarray(shape), _GAP)])[:-1]
-    trace = _xy(points)
+    trace = points_trace(points)
     for gap in np.flatnonzero(np.isnan(points)).tolist():
         trace["x"][gap] = trace["y"][gap] = None
     line = {"color": colour, "width": width, "dash": dash or "solid", "simplify": False}

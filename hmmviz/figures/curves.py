@@ -92,8 +92,17 @@ def lines(
     """`rules` are dotted vertical lines."""
     style = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": MUTED, "width": 1, "dash": "dot"}}
     traces = [curve.trace() if isinstance(curve, Line) else curve for curve in curves]
+    picks_a_curve = any(isinstance(curve, Line) and curve.payload is not None for curve in curves)
     shapes = [{**style, "x0": rule, "x1": rule} for rule in rules]
-    return plot(traces, size, x or axis(), y or axis(), shapes=shapes, hoverdistance=-1)
+    return plot(
+        traces,
+        size,
+        x or axis(),
+        y or axis(),
+        shapes=shapes,
+        hoverdistance=-1,
+        hovermode="closest" if picks_a_curve else "x",
+    )
 
 
 def state_probabilities(

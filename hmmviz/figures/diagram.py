@@ -28,7 +28,9 @@ from hmmviz.model.table import Entry
 from hmmviz.teaching.palette import state_colour
 
 MOST_ARROWS = 150
-MOST_LABELS = 20
+MOST_LABELS = 25
+# With more arrows than this, the weak ones are drawn faintly.
+CROWDED = 25
 MOST_EMISSION_ARROWS = 8
 
 
@@ -106,7 +108,8 @@ class _Drawing:
         order = np.argsort(-(rank * (steps > 0)), axis=None, kind="stable")[: min(np.count_nonzero(steps), MOST_ARROWS)]
         for place, (i, j) in enumerate(divmod(index, len(steps)) for index in order.tolist()):
             points, entry = curve(scene, i, j, bool(steps[j, i])), Entry("transitions", i, j)
-            is_faded = focus not in (None, i) and entry not in self.lit
+            is_weak = focus is None and len(order) > CROWDED and place >= max(CROWDED // 2, len(steps)) and i != j
+            is_faded = (is_weak or focus not in (None, i)) and entry not in self.lit
             places = points[[6, 4, 8, 3, 9]].tolist()
             if i == j:
                 outward = scene.loops[i]
@@ -132,11 +135,10 @@ class _Drawing:
             way = freest_direction(scene, state, taken, reach + 8)
             tail = centre + way * reach
             places = [
-                tail + way * (8 + 22 * abs(way.real)),
+                tail + way * (8 + 24 * abs(way.real)),
+                tail + 32 * np.sign(way.real),
                 tail - 9j,
                 tail + 9j,
-                tail + 30,
-                tail - 30,
                 tail + 14 - 12j,
             ]
             points, width = straight(tail, centre + way * (scene.radius + 1)), 1 + 2 * self.model.initial[state]

@@ -40,7 +40,7 @@ def scene_for(layout: Layout, size: Size, below: float) -> Scene:
     for radius in np.arange(44.0, 3, -1):
         rim = radius + min(radius * 1.1, 34) + 4
         side = rim + 38 if count == 2 or layout.kind == "circle" else radius + min(34, size.width / 14)
-        top = rim + (14 if count < 5 else 4) if layout.kind != "layers" else radius + min(radius, 20) + 4
+        top = rim + (14 if count < 5 else 4) if layout.kind != "layers" else radius + min(0.9 * radius, 29) + 3
         width, height = size.width - 2 * side, size.height - 2 * top
         if layout.kind == "circle" and count <= 4:
             # The loops of a top or bottom pair point sideways, which leaves more of the height for the nodes.
@@ -51,7 +51,7 @@ def scene_for(layout: Layout, size: Size, below: float) -> Scene:
             top, height = max(top, (size.height - below) / 2 + (8 if below else 0)), 0
             fits = top + radius <= size.height - below + 1
         else:
-            width, fits = min(width, 2.6 * max(height, 1)) if layout.kind == "circle" else width, height > 0
+            width, fits = min(width, 2.6 * height + 90) if layout.kind == "circle" else width, height > 0
         centres = (size.width - width) / 2 + places.real * width + 1j * (top + places.imag * height)
         gaps = np.abs(centres[:, None] - centres)[np.triu_indices(count, 1)]
         if fits and width >= 0 and gaps.min(initial=1e9) >= radius * (3.6 if count <= 6 else 2.9):
@@ -59,7 +59,7 @@ def scene_for(layout: Layout, size: Size, below: float) -> Scene:
     loops = np.full(count, -1j)
     if layout.kind == "circle" or (count == 2 and layout.kind == "row"):
         outward = places - places.mean()
-        outward = outward.real * 3 + outward.imag * 1j
+        outward = outward.real * (3 if count > 4 else 100) + outward.imag * 1j
         loops = outward / np.abs(outward)
     elif layout.kind == "layers":
         loops = np.where(places.imag > 0.9, 1j, -1j)
@@ -108,8 +108,11 @@ def arrows(curves: np.ndarray, widths: np.ndarray) -> np.ndarray:
 
 
 def freest_direction(scene: Scene, state: int, taken: list[complex], reach: float) -> complex:
-    """The way out of a node that is furthest from the `taken` points, leaning left and up."""
+    """The way out of a node that is furthest from the `taken` points, leaning away from the other nodes."""
     centre = scene.centres[state]
     angles = np.abs(np.angle(_DIRECTIONS[:, None] / (np.array([*taken, centre + 1]) - centre)[: max(len(taken), 1)]))
-    room = np.minimum(angles.min(axis=1), 1.2) - 0.1 * _DIRECTIONS.real - 0.05 * _DIRECTIONS.imag
+    inward = scene.centres.mean() - centre
+    facing = (_DIRECTIONS / (inward / abs(inward))).real if scene.centres.imag.std() > 1 and abs(inward) > 1 else 0
+    room = np.minimum(angles.min(axis=1), 1.2) - 0.7 * np.maximum(facing + 0.2, 0)
+    room -= 0.05 * _DIRECTIONS.real + 0.05 * _DIRECTIONS.imag
     return complex(_DIRECTIONS[(room - 9 * ~scene.is_inside(centre + _DIRECTIONS * reach, 14)).argmax()])

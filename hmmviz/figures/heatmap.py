@@ -10,7 +10,7 @@ from hmmviz.algorithms.decoding import BestPath, cell_times, source_time, winnin
 from hmmviz.algorithms.terms import Cell
 from hmmviz.algorithms.trellis import Trellis
 from hmmviz.figures.base import DEFAULT_SIZE, INK, LIT, MUTED, Figure, Size, fitted, literal, text_width, tinted
-from hmmviz.figures.canvas import Canvas, rectangle
+from hmmviz.figures.canvas import Canvas, points_trace, rectangle
 from hmmviz.model.models import HMM, MISSING
 from hmmviz.teaching.explain import CellTable, Number, cell_number, effort_for, log_shares, share_text
 from hmmviz.teaching.palette import state_colour
@@ -76,7 +76,7 @@ def trellis_heatmap(
     if isinstance(table, Trellis) and table.algorithm == "viterbi" and len(table.model.states) <= MOST_POINTER_STATES:
         grid.draw_pointers(table, marks)
     grid.draw_marks(marks)
-    return grid.canvas.figure(barmode="overlay")
+    return grid.canvas.figure(hoverdistance=60)
 
 
 class _Grid:
@@ -122,11 +122,12 @@ class _Grid:
                 )
             colours.append(tinted(SHADE, 0.08 + 0.42 * shades[place] if is_shown else 0.05))
             hovers.append(f"{literal(model.states[cell.state])} at {cell.time:,}" + f": {full}" * is_shown)
-        centres = np.array([self.centre(cell) for cell in cells], complex)
-        bars = {"x": centres.real.tolist(), "base": (centres.imag - self.height / 2).tolist(), "width": self.width}
+        # A thick dash for each cell, 1.4 times its size long: unlike bars, markers are recoloured by an animation.
+        marker = {"symbol": "line-ew", "size": self.width / 1.4, "line": {"color": colours, "width": self.height}}
         hover = {"hovertext": hovers, "hoverinfo": "text", "customdata": cells}
-        marker = {"color": colours, "line": {"width": 0}}
-        canvas.traces.append({"type": "bar", "y": [self.height] * len(cells), "marker": marker, **bars, **hover})
+        canvas.traces.append(
+            {**points_trace(list(map(self.centre, cells))), "mode": "markers", "marker": marker, **hover}
+        )
         self._draw_labels()
 
     def _draw_labels(self) -> None:

@@ -20,11 +20,11 @@ class Layout:
 
 
 def layout_of(model: Model) -> Layout:
-    return _layout((model.transitions > 0).tobytes(), len(model.states), int(model.initial.argmax()))
+    return _layout((model.transitions > 0).tobytes(), len(model.states))
 
 
 @lru_cache(maxsize=64)
-def _layout(pattern: bytes, size: int, first: int) -> Layout:
+def _layout(pattern: bytes, size: int) -> Layout:
     import networkx as nx
 
     steps = np.frombuffer(pattern, bool).reshape(size, size) & ~np.eye(size, dtype=bool)
@@ -35,12 +35,8 @@ def _layout(pattern: bytes, size: int, first: int) -> Layout:
     if nx.is_tree(ties) and max(degree for _, degree in ties.degree) <= 2:
         end = min(state for state, degree in ties.degree if degree <= 1)
         return _in_layers([[state] for state in nx.dfs_preorder_nodes(ties, end)])
-    groups = nx.condensation(graph)
-    if size <= 2 or (len(groups) > 1 and max(len(members) for _, members in groups.nodes(data="members")) <= 2):
-        layers = nx.topological_generations(groups)
-        members = [sorted(state for group in layer for state in groups.nodes[group]["members"]) for layer in layers]
-        if size <= 2 or max(map(len, members)) <= 3:
-            return _in_layers([[state] for state in range(size)] if size <= 2 else members)
+    if size <= 2:
+        return _in_layers([[state] for state in range(size)])
     around = nx.circular_layout(graph)
     points = np.array([complex(*around[state]) for state in range(size)]) * -1j * np.exp(-1j * np.pi / size)
     x, y = ((values - values.min()) / np.ptp(values) for values in (points.real, points.imag))

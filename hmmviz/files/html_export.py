@@ -43,7 +43,9 @@ def _block(block: Block) -> str:
         return f'<div class="formula">{inline_html(block.parts)}</div>'
     if isinstance(block, Grid):
         return _grid(block)
-    return f'<p class="{block.tone}"{" role=alert" * (block.tone == "error")}>{inline_html(block.parts)}</p>'
+    return (
+        f'<p class="{block.tone}"{" role=alert" * (block.tone in ("error", "warning"))}>{inline_html(block.parts)}</p>'
+    )
 
 
 def _grid(grid: Grid) -> str:

@@ -17,7 +17,7 @@ from hmmviz.files.text import (
     without_empty_columns,
     workbook_rows,
 )
-from hmmviz.model.errors import ModelError, quoted
+from hmmviz.model.errors import ModelError, all_quoted, quoted
 from hmmviz.model.limits import MAX_SYMBOLS, check_names
 from hmmviz.model.models import MarkovChain, Model
 from hmmviz.model.probability import parse_number
@@ -149,15 +149,27 @@ def _labelled(header: tuple[int, list[str]] | None, body: Rows) -> Matrix:
             raise ValueError(f"Line {line} has {len(cells)} cells, but another row has {width}.")
     _refuse_thousands([(line, cells[has_labels:]) for line, cells in body])
     exact = tuple(tuple(_entry(cell, line) for cell in cells[has_labels:]) for line, cells in body)
-    matrix = Matrix(
-        exact, tuple(names) if has_labels else None, tuple(header[1][has_labels - width :]) if header else None
+    matrix = _without_totals(
+        Matrix(exact, tuple(names) if has_labels else None, tuple(header[1][has_labels - width :]) if header else None)
     )
+    exact = matrix.exact
     rows, columns = matrix.row_labels, matrix.column_labels
     for labels in (rows or (), columns or ()):
         if len(set(labels)) < len(labels):
             raise ValueError(f"The label {quoted(max(labels, key=labels.count))} stands twice.")
     if rows and columns and len(rows) == len(columns) and None not in (order := _positions(rows, columns)):
         return Matrix(tuple(tuple(row[j or 0] for j in order) for row in exact), rows, rows)
+    return matrix
+
+
+def _without_totals(matrix: Matrix) -> Matrix:
+    """Without a last row or column of sums, as a spreadsheet often has."""
+    for _ in range(2):
+        *rows, last = matrix.exact
+        is_sum = rows and np.allclose(np.array(rows, float).sum(axis=0), np.array(last, float), rtol=0.02)
+        if is_sum and matrix.row_labels and matrix.row_labels[-1].casefold().rstrip("s:") in ("total", "sum", "σ"):
+            matrix = Matrix(tuple(rows), matrix.row_labels[:-1], matrix.column_labels)
+        matrix = matrix.transposed()
     return matrix
 
 
@@ -207,7 +219,7 @@ def _order(names: Sequence[str], labels: Labels, size: int, table: TableName, si
     if labels and not (_is_numbering(labels) and set(labels) != set(names)):
         order = _positions(names, labels)
         if stray := [label for position, label in enumerate(labels) if position not in order]:
-            raise ModelError(f"{TITLES[table]} has no {side[:-1]} {quoted(stray[0])}: {quoted(', '.join(names), 80)}.")
+            raise ModelError(f"{TITLES[table]} has no {side[:-1]} {quoted(stray[0])}, only {all_quoted(names)}.")
         return order
     if size != len(names):
         raise ModelError(f"The matrix has {size} {side}, but {TITLES[table]} needs {len(names)}.")

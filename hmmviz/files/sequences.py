@@ -188,7 +188,7 @@ def _table_layout(header: list[str], body: Rows, model: Model) -> tuple[int, int
 def _from_columns(body: Rows, model: Model, symbols: int, states: int | None, group: int | None) -> Iterator[_Found]:
     cells = _column(body, symbols)
     names = _column(body, group) if group is not None and group != symbols else [""] * len(body)
-    labels = _column(body, states) if states is not None else None
+    labels = _column(body, states) if states is not None and any(_column(body, states)) else None
     if not all(_is_one_symbol(model, cell) for cell in set(cells)):
         check_sequence_count(len(body))
         for n, (line, _) in enumerate(body):
@@ -207,7 +207,7 @@ def _from_columns(body: Rows, model: Model, symbols: int, states: int | None, gr
 
 def _is_one_symbol(model: Model, cell: str) -> bool:
     """True too of a cell that cannot be read, whose error is then reported with its line."""
-    return not cell or not _reads(model.alphabet, cell) or len(encode(model.alphabet, cell)) == 1
+    return not cell or not _reads(model.alphabet, cell) or len(encode(model.alphabet, cell)) <= 1
 
 
 def _one_a_line(names: tuple[str, ...], cells: list[str], lines: list[int], kind: str) -> np.ndarray:

@@ -11,7 +11,7 @@ import numpy as np
 from hmmviz.model.errors import ModelError
 from hmmviz.model.limits import check_names
 from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
-from hmmviz.model.rows import Row, rebalanced, shared_out
+from hmmviz.model.rows import Row, normalised, rebalanced, shared_out
 
 Kind = Literal["emitting", "silent", "end"]
 KINDS: tuple[Kind, ...] = ("emitting", "silent", "end")
@@ -26,8 +26,9 @@ def new_model(states: int, symbols: int, seed: int | None = None) -> Model:
     def rows(height: int, width: int) -> list[Row]:
         if seed is None:
             return [_uniform(width)] * height
-        weights = (random.dirichlet(np.ones(width), height) * 100).astype(int) + 1
-        return [shared_out(ONE, [Fraction(weight) for weight in row], places=2) for row in weights.tolist()]
+        parts = 100 if width <= 20 else 1000
+        shares = 1 + random.multinomial(parts - width, random.dirichlet(np.ones(width), height))
+        return [[Fraction(share, parts) for share in row] for row in shares.tolist()]
 
     names = [f"S{number + 1}" for number in range(states)]
     if not symbols:
@@ -134,7 +135,10 @@ def _without(items: Sequence[Any], position: int) -> list[Any]:
 
 def _refilled(row: Row, lost: Fraction | float, fallback: Row) -> Row:
     """A row that has lost a cell, back at a sum of 1."""
-    return shared_out(ONE, row if any(row) else fallback) if lost else row
+    if not lost:
+        return row
+    exact = normalised(row if any(row) else fallback)
+    return exact if max(value.denominator for value in exact) <= 200 else shared_out(ONE, exact)
 
 
 def _unused_name(stem: str, taken: Sequence[str]) -> str:

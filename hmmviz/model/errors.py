@@ -1,5 +1,7 @@
 """What bad input raises."""
 
+from collections.abc import Sequence
+
 
 class ModelError(ValueError):
     """The names or tables do not make a model."""
@@ -15,5 +17,9 @@ class ImpossibleSequence(ValueError):
 
 def quoted(text: object, width: int = 40) -> str:
     """Somebody's text inside a message, cut short if it is long."""
-    whole = str(text)
+    whole = " ".join(str(text)[: 2 * width].splitlines())
     return f"“{whole}”" if len(whole) <= width else f"“{whole[:width]}…”"
+
+
+def all_quoted(names: Sequence[str], most: int = 8) -> str:
+    return ", ".join(map(quoted, names[:most])) + f" and {len(names) - most} more" * (len(names) > most)

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from hmmviz.model.errors import quoted
+from hmmviz.model.errors import all_quoted, quoted
 from hmmviz.model.models import MISSING
 
 Observations = str | Iterable[Any]
@@ -171,5 +171,5 @@ class _Reader:
         if nearest:
             advice = f"Did you mean {quoted(self.names[self.folded.index(nearest[0])], 60)}?"
         else:
-            advice = f"The {self.kind}s are {quoted(', '.join(self.names), 80)}."
+            advice = f"The {self.kind}s are {all_quoted(self.names)}."
         return ValueError(f"Unknown {self.kind} {place}. {advice}")

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from hmmviz.model.errors import ModelError, quoted
+from hmmviz.model.errors import ModelError, all_quoted, quoted
 from hmmviz.model.probability import ONE_WITH_FLOAT_NOISE, parse_probability, show, show_parameter
 
 TableName = Literal["initial", "transitions", "emissions"]
@@ -114,7 +114,7 @@ def _by_position(source: Any, names: Sequence[str], place: str, parts: str) -> I
         positions = {name: position for position, name in enumerate(names)}
         for key, value in source.items():
             if str(key).strip() not in positions:
-                raise ModelError(f"{place} names {quoted(key)}, which is none of {quoted(', '.join(names), 80)}.")
+                raise ModelError(f"{place} names {quoted(key)}, which is none of {all_quoted(names)}.")
             yield positions[str(key).strip()], value
     elif isinstance(source, list | tuple) or (isinstance(source, np.ndarray) and source.ndim):
         if len(source) != len(names):

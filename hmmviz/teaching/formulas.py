@@ -47,8 +47,8 @@ def general_formula(explanation: Explanation, notation: Notation) -> list[Inline
     if algorithm == "backward":
         return _backward_formula(explanation, n)
     if cell == TOTAL:
-        which = " over the end states" if model.has_end else ""
-        return [*cell_name(explanation, n), " = ", over, " ", *n.cell(algorithm, n.length, i), which]
+        over = Span(over.text, sub=f"end states {i}") if model.has_end else over
+        return [*cell_name(explanation, n), " = ", over, " ", *n.cell(algorithm, n.length, i)]
     is_silent = model.is_silent[cell.state]
     is_first = cell.time == (0 if is_silent else 1)
     now, before = (str(cell.time), "0") if is_first else (t, t if is_silent else f"{t}−1")
@@ -114,6 +114,8 @@ def arithmetic(explanation: Explanation, style: Style, hide_result: bool = False
     name = [*([f"{LOG_NAMES[scale]} "] if adds_logs else []), *cell_name(explanation, style.notation)]
     if hide_result:
         return Formula([*name, " = ", *body, " = ", strong("?")])
+    if len(explanation.inputs) <= 1 and len(groups) == 1:
+        return Formula([*name, " = ", *body, *_on_scale(explanation, style, scale)])
     return Formula([*name, " = ", *body, *result(explanation.value, scale), *_on_scale(explanation, style, scale)])
 
 
@@ -122,7 +124,7 @@ def result(value: Number, scale: str = "probabilities") -> list[Inline]:
     if scale in LOG_NAMES:
         return [" = ", strong(value.text(scale))]
     sign, fraction = " ≈ " if value.is_rounded else " = ", value.short_fraction
-    if not fraction or "/" not in fraction:
+    if not fraction or "/" not in fraction or (scale != "fractions" and len(fraction) > 14):
         return [sign, strong(value.text())]
     if scale == "fractions":
         return [" = ", strong(fraction), sign + value.text()]
@@ -186,7 +188,7 @@ def in_words(explanation: Explanation, hide_result: bool = False) -> str:
 
 
 def _total_in_words(model: HMM, algorithm: str) -> str:
-    stop = " The model has an end, so this means: these symbols, then stop." if model.has_end else ""
+    stop = " With an end, this means: these symbols, then stop." if model.has_end else ""
     if algorithm == "backward":
         return f"Weigh each way of starting by its first emission and by all that follows.{stop}"
     where = "in an end state" if model.has_end else "somewhere in the last column"
@@ -224,7 +226,7 @@ def _backward_in_words(explanation: Explanation) -> str:
 def cell_blocks(explanation: Explanation, style: Style, hide_result: bool = False) -> list[Block]:
     general = general_formula(explanation, style.notation)
     words = Span(in_words(explanation, hide_result), "muted")
-    return [arithmetic(explanation, style, hide_result), paragraph(*general, " ", words)]
+    return [arithmetic(explanation, style, hide_result), paragraph(*general, ". ", words)]
 
 
 def path_product(path: Path, scale: str = "probabilities", given_first: bool = False) -> Formula:

@@ -110,13 +110,15 @@ def _entries(model: HMM, length: int, table: Any) -> dict[Any, Written | None]:
 
 
 def _place(model: HMM, cell: Cell) -> str:
-    return "The result" if cell == TOTAL else f"The cell at position {cell.time}, {model.states[cell.state]}"
+    return "The result" if cell == TOTAL else f"The cell for {model.states[cell.state]} at position {cell.time}"
 
 
 def _check_table(problem: Problem, entries: Mapping[Any, Written], whole: bool) -> Marking:
     ways = roundings(entries.values())
     truth, carried = NO_SLIP.table(problem), [NO_SLIP.table(problem, way) for way in ways[1:]]
+    # The student's cells as written, and as a calculator holds them: unrounded, from the wrong ones on.
     own: Table = {}
+    unrounded: Table = {}
     marks: dict[Cell, Mark] = {}
     spoilt: set[Cell] = set()
 
@@ -127,12 +129,14 @@ def _check_table(problem: Problem, entries: Mapping[Any, Written], whole: bool) 
         entry, from_own = entries.get(cell), recomputed(NO_SLIP, cell)
         after_error = any(factor in spoilt for term in problem.recipe(cell).terms for factor in term.factors)
         own[cell] = entry.value if entry else from_own[0]
+        unrounded[cell] = NO_SLIP.value(problem, cell, lambda other: unrounded.get(other, Fraction(0)))
         if entry is None:
             marks[cell] = "blank"
         elif entry.matches(truth[cell], *(table[cell] for table in carried), *([] if after_error else from_own)):
             marks[cell] = "right"
         else:
-            marks[cell] = "follows" if entry.matches(*from_own) else "wrong"
+            marks[cell] = "follows" if entry.matches(*from_own, unrounded[cell]) else "wrong"
+            unrounded[cell] = entry.value if marks[cell] == "wrong" else unrounded[cell]
         if marks[cell] in ("wrong", "follows") or (entry is None and after_error):
             spoilt.add(cell)
 

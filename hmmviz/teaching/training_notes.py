@@ -32,7 +32,7 @@ def training_notes(runs: Sequence[Training], run: Training, data: Batch, limit: 
         )
     zeros = sum(int(((table == 0) & table.any(axis=1, keepdims=True)).sum()) for table in Tables.of(start))
     if zeros:
-        text = f"Zeros stay zero: what is impossible is never counted. The start has {counted(zeros, 'zero')}."
+        text = f"Zeros stay zero: what is impossible is never counted. The first model has {counted(zeros, 'zero')}."
         notes.append(paragraph(text, tone="muted"))
     ends = np.array([other.log_likelihoods[-1] for other in runs])
     if behind := int((ends < ends.max() - SAME_OPTIMUM).sum()):

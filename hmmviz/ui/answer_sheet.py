@@ -123,8 +123,8 @@ def _trellis_sheet(space: Workspace, task: str, path: str) -> Sheet:
 
 def _verdict(marking: Marking, marks: list[Mark], is_whole: bool) -> Block:
     if marking.mistake:
-        follows = marks.count("follows")
-        carried = f" The {follows} marked ↳ would be right but for an earlier error." if follows else ""
+        follows = "follows" in marks
+        carried = " What is marked ↳ would be right but for an earlier error." if follows else ""
         return paragraph(marking.mistake, carried, tone="info" if marking.slip == "step first" else "error")
     return paragraph(strong("Right.") if is_whole else "Right so far. Some cells are still empty.", tone="good")
 

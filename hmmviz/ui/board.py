@@ -16,7 +16,7 @@ from hmmviz.ui.component import Event, mount
 from hmmviz.ui.workspace import Workspace
 
 COLUMNS, GAP, PADDING, NARROW = 12, 10, 22, 640
-PRESENTER_ZOOM = 1.25
+PRESENTER_ZOOM = 1.2
 MOST_CSV_CELLS = 4_000_000
 Rows = Iterable[Sequence[object]]
 

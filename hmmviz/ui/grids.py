@@ -33,6 +33,7 @@ def model_grids(space: Workspace, lit: Collection[Entry]) -> None:
         "help": HOW_TO,
         "lesson": lessons.lesson_data(space),
         "query": query,
+        "session": space.identity,
         "draggable": True,
         "reportsFocus": space.page == "what-if",
     }

@@ -36,6 +36,7 @@ def _try_one(space: Workspace, recipe: Recipe) -> None:
     exercise = exercises.make_exercise(recipe, random.randrange(2**32))
     space.open(_work(exercise))
     space.view.update(_view(exercise))
+    space.say("The exercise is in the grids. Undo brings back what was here.")
 
 
 def recipe_controls(space: Workspace) -> Recipe:

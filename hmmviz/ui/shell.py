@@ -55,8 +55,9 @@ def run_page(page: Any, pages: Mapping[str, Any]) -> None:
 def beside_grids(body: Body) -> None:
     """An edit reruns only the fragment, which holds as few elements as it can: each one costs the browser time."""
     space = session.current()
-    columns = max(len(space.model.states), len(space.model.alphabet))
-    width = min(max(330, 130 + 44 * columns), 480) * (1.1 if space.view.flag("presenter") else 1)
+    headers = (space.model.states, space.model.alphabet)
+    needed = 122 + max(len(names) * min(max(44, 8 + 7 * max(map(len, names))), 70) for names in headers)
+    width = min(max(330, needed * (1.2 if space.view.flag("presenter") else 1)), 480)
     left, right = st.columns([width, 1330 - width], gap="xsmall")
     with left, st.container(key="model-panel", gap="xsmall"):
         structure_menus(space)

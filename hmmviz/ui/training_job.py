@@ -31,6 +31,10 @@ class Plan:
     pseudocount: float
 
     @property
+    def settings(self) -> tuple[object, ...]:
+        return self.method, self.restarts, self.seed, self.iterations, self.tolerance, self.hold, self.pseudocount
+
+    @property
     def keeps_states(self) -> bool:
         return not self.restarts or self.states == (~self.model.is_silent).sum()
 

@@ -1,6 +1,6 @@
 """The Learn page's controls, and the data and the job that they describe."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -28,6 +28,7 @@ class Data:
     held_out: Batch | None = None
     truth: list[np.ndarray] | None = None
     is_sampled: bool = False
+    source: object = None
 
 
 def training_controls(space: Workspace) -> tuple[Data, Plan]:
@@ -41,7 +42,7 @@ def training_controls(space: Workspace) -> tuple[Data, Plan]:
         if source == "sampled":
             count = controls.number(space, "Sequences", "learn.count", 1, 10_000, 100 if model.has_end else 1, 68)
             length = controls.number(
-                space, "At most" if model.has_end else "Length", "learn.length", 1, MAX_OBSERVATIONS, 2000, 72
+                space, "Cut at" if model.has_end else "Length", "learn.length", 1, MAX_OBSERVATIONS, 2000, 72
             )
         method = controls.select(space, "Method", "learn.method", METHODS, width=135)
         starts = {"model": "This model", "random": "Random models"}
@@ -50,7 +51,9 @@ def training_controls(space: Workspace) -> tuple[Data, Plan]:
         )
         restarts = controls.number(space, "Restarts", "learn.restarts", 1, MOST_RESTARTS, 10, 56) if is_random else 0
         if is_random:
-            states = controls.number(space, "States", "learn.states", 1, MAX_STATES - 1, states, 48)
+            states = controls.number(
+                space, "Emitting" if model.silent_order else "States", "learn.states", 1, MAX_STATES - 1, states, 56
+            )
         controls.popover("Options", "learn-options", lambda: _options(space))
     view, seed = space.view, space.view.whole("learn.seed", 0, 10**6, 1)
     data = space.remember(
@@ -70,7 +73,8 @@ def training_controls(space: Workspace) -> tuple[Data, Plan]:
         1e-6 * view.flag("learn.converge", True),
     )
     hold = tuple(item for key, (_, item) in _holdable(space).items() if key in _held(space))
-    return data, Plan(model, data.batch, method, restarts, states, seed, iterations, tolerance, hold, pseudocount)
+    described = replace(data, source=(source, count, length, records, space.work.selected))
+    return described, Plan(model, data.batch, method, restarts, states, seed, iterations, tolerance, hold, pseudocount)
 
 
 def _holdable(space: Workspace) -> dict[str, tuple[str, str | tuple[str, str]]]:

@@ -13,13 +13,13 @@ from hmmviz.model.errors import ModelError
 from hmmviz.model.models import as_hmm
 from hmmviz.model.probability import exact_text, parse_probability
 from hmmviz.model.rows import normalised, rebalanced
-from hmmviz.model.table import TITLES, Entry
+from hmmviz.model.table import TITLES, Entry, TableName
 from hmmviz.ui.workspace import Snapshot, Workspace
 
 
 def entered(before: Snapshot, texts: Mapping[Entry, str]) -> Snapshot:
     """The snapshot with these cells of one table typed in, and their rows back at a sum of 1."""
-    model, rows = before.work.model, {}
+    model, rows, emptied = before.work.model, {}, dict(before.emptied)
     table, silent = next(iter(texts)).table, np.flatnonzero(as_hmm(model).is_silent).tolist()
     for row in dict.fromkeys(entry.row for entry in texts):
         new, earlier = (
@@ -30,9 +30,18 @@ def entered(before: Snapshot, texts: Mapping[Entry, str]) -> Snapshot:
         closed = silent if table == "transitions" and row in silent else []
         current = model.tables[table].row(row)
         if any(current) or any(new.values()):
-            rows[row] = rebalanced(current, new, earlier, closed)
+            rows[row] = rebalanced(current, new, earlier, [*closed, *_unused_columns(before, table, row)])
+            if sum(map(bool, rows[row])) == 1 < sum(map(bool, current)):
+                emptied[table, row] = [column for column, value in enumerate(current) if value]
     typed = {**{entry: text for entry, text in before.typed.items() if entry not in texts}, **texts}
-    return Snapshot(replace(before.work, model=model.with_rows(table, rows)), before.layout, typed)
+    return Snapshot(replace(before.work, model=model.with_rows(table, rows)), before.layout, typed, emptied)
+
+
+def _unused_columns(before: Snapshot, table: TableName, row: int) -> list[int]:
+    """After a 1 was typed, the rest goes back to the cells that gave it, and opens no new step."""
+    values, gave = before.work.model.tables[table].values[row], before.emptied.get((table, row), ())
+    has_room = np.count_nonzero(values) == 1 and any(not values[column] for column in gave)
+    return [column for column in range(len(values)) if column not in gave] if has_room else []
 
 
 def _refuse(space: Workspace, entry: Entry, text: str, error: ValueError) -> None:

@@ -1,5 +1,6 @@
 """One visitor's work, with its history. All pages share it."""
 
+import uuid
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -26,10 +27,14 @@ class Snapshot:
     work: Work
     layout: Layout
     typed: Mapping[Entry, str] = field(default_factory=dict)
+    # For a row in which a 1 was typed, the columns that were in use until then.
+    emptied: Mapping[tuple[str, int], list[int]] = field(default_factory=dict)
+    view: View | None = None
 
 
 class Workspace:
     def __init__(self, work: Work, view: Mapping[str, Any] | None = None) -> None:
+        self.identity = uuid.uuid4().hex
         self.now = Snapshot(work, layout_of(work.model))
         self.past: list[Snapshot] = []
         self.future: list[Snapshot] = []
@@ -96,7 +101,11 @@ class Workspace:
         self.change(self.work.with_record(record))
 
     def open(self, work: Work) -> None:
+        """Other work, with a fresh view. Undo brings back the old view too, and the answers typed in it."""
+        before = self.now
         self.change(work, tidy=True)
+        if self.past and self.past[-1] is before:
+            self.past[-1] = replace(before, view=View(self.view))
         self.view.keep_preferences()
 
     def undo(self) -> None:
@@ -109,8 +118,9 @@ class Workspace:
         self.refused.clear()
         self.notice = None if source else paragraph(f"There is nothing to {verb}.", tone="muted")
         if source:
-            target.append(self.now)
-            self.now = source.pop()
+            restored = source.pop()
+            target.append(self.now if restored.view is None else replace(self.now, view=self.view))
+            self.now, self.view = replace(restored, view=None), self.view if restored.view is None else restored.view
 
     def say(self, text: str, tone: Tone = "info") -> None:
         self.notice = paragraph(text, tone=tone)

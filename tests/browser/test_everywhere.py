@@ -20,7 +20,8 @@ def test_every_example_on_every_page(visit, name):
     for title in PAGES.values():
         app.go_to(title)
         expect(app.page.locator(".hmm-panel").first).to_be_visible()
-        expect(app.panel("message")).to_have_count(name in ("two-coins", "casino") and title == "Practice")
+        is_too_long_to_mark = name == "casino" and title == "Practice"
+        expect(app.panel("message")).to_have_count(int(is_too_long_to_mark))
 
 
 def test_awkward_names_stay_text_in_every_view(app):

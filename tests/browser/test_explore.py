@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from hmmviz.model.edits import new_model
@@ -26,7 +27,9 @@ def test_ten_cells_typed_fast_all_arrive(app):
     app.open(Work(new_model(2, 5), (Record("a b"),)))
     typed = ["0.11", "0.22", "0.33", "0.04", "0.3", "1/6", "1/3", "10%", "0,15", "25e-2"]
     app.cell("Emissions: S1, a").click()
-    app.page.keyboard.type("\t".join(typed) + "\n", delay=40)
+    for text in typed:
+        app.page.keyboard.type(text, delay=40)
+        app.page.keyboard.press("Tab", delay=40)
     app.settle().page.reload()
     assert values(app.settle(), "Emissions") == [*typed[:7], "0.1", "0.15", "0.25"]
 
@@ -117,3 +120,22 @@ def test_a_deep_link_on_a_cold_server(visit):
         expect(app.panel("series")).to_be_visible()
         expect(app.page.get_by_test_id("stSidebar")).to_have_count(0)
         app.page.close()
+
+
+DRAWN = """() => [...document.querySelectorAll(".cartesianlayer .trace :is(path, text)")].map((mark) => {
+  const { fill, stroke, fontSize, fontWeight } = getComputedStyle(mark);
+  const box = mark.getBBox(), at = mark.getCTM();
+  const place = [box.x + at.e, box.y + at.f, box.width, box.height].map((pixels) => Math.round(pixels / 2));
+  return [mark.textContent, fill, stroke, fontSize, fontWeight, ...place].join();
+}).sort()"""
+
+
+@pytest.mark.parametrize("path", ["", "step-through", "learn"])
+def test_an_updated_figure_is_the_same_as_a_fresh_one(app, path):
+    app.open("lunch", path, {"step.tab": "viterbi", "step.viterbi.cell": 7})
+    for value in ("0.95", "0.04", "0.05"):
+        app.type_in("Emissions: Hungry, Burger", value)
+        app.page.keyboard.press("PageUp")
+    updated = app.settle().page.evaluate(DRAWN)
+    app.page.reload()
+    assert app.settle().page.evaluate(DRAWN) == updated

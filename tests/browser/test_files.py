@@ -73,7 +73,6 @@ def test_a_restarted_server_brings_the_work_back_in_an_open_tab(visit):
         app = visit(address).open()
         app.type_in("Observations", "Soda Soda")
         app.type_in("Start: Hungry", "0.9")
-        app.page.wait_for_timeout(400)
     with serve(port=port):
         app.page.locator("[data-test-connection-state=CONNECTED]").wait_for(timeout=60_000)
         app.page.wait_for_timeout(3000)

@@ -16,7 +16,7 @@ def test_twenty_fast_presses_move_twenty_steps(app):
 
 
 def test_a_result_can_be_hidden_until_the_next_press(app):
-    app.open("lunch", "step-through").page.get_by_text("Hide each result").click()
+    app.open("lunch", "step-through").page.get_by_text("Hide results").click()
     app.settle().page.keyboard.press("PageDown")
     expect(app.panel("step")).to_contain_text("0.4 × 0.6 = ?")
     expect(app.panel("forward")).not_to_contain_text("0.24")
@@ -56,7 +56,7 @@ def test_a_series_goes_to_the_trellis_with_its_states(app):
     expect(app.panel("viterbi")).to_be_visible()
     assert app.cell("Observations").input_value() != load_example("two-coins").work.record.observations
     app.go_to("Step through")
-    app.press("Which state am I in?", "radio")
+    app.press("Which state?", "radio")
     expect(app.panel("paths")).to_contain_text("right (")
 
 
@@ -76,6 +76,7 @@ def test_train_scrub_adopt_and_undo(app):
     expect(app.panel("counts")).to_contain_text("0.947569 / 1.33794 = 0.708229")
     app.press("Use this model")
     expect(app.cell("Transitions: Hungry, Thirsty")).to_have_value("0.7082")
+    expect(app.panel("counts")).to_contain_text("= 0.708229")
     app.press("Undo")
     expect(app.cell("Transitions: Hungry, Thirsty")).to_have_value("0.7")
 
@@ -112,6 +113,9 @@ def test_checking_work_names_the_slip_and_hints_in_stages(app):
     expect(app.panel("marking")).not_to_contain_text("0.025176")
     app.press("Show the numbers")
     expect(app.panel("marking")).to_contain_text("0.025176")
+    app.choose("Example", "The umbrella world")
+    app.press("Undo")
+    expect(app.cell("Your table: Hungry, 1: Burger")).to_have_value("0.24")
 
 
 def test_a_variants_link_opens_it_for_checking(app):

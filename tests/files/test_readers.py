@@ -31,7 +31,7 @@ def workbook(rows):
         CLEAN.replace(",", ";").replace(".", ",").encode(),
         CLEAN.replace(",", " , ").replace("\n", "\n\n,,\n").encode(),
         f"Weather in 2024, by day\n\n{CLEAN}Source: a diary\n".encode(),
-        f"Weather,,\n{CLEAN}".encode(),
+        f"Weather,,\n{CLEAN}Total,1.15,0.85".encode(),
         '"Été" "Dry day"\n"Été" 0.9 0.1\n"Dry day" 0.25 0.75'.encode(),
         "from,Dry.day,été\nÉté,10%,90%\nDry day,3/4,1/4".encode(),
         workbook(
@@ -128,11 +128,12 @@ def test_several_sequences_true_states_and_dna():
         (LUNCH, "Burgr\nSoda\nSoda", "Line 1.*Did you mean “Burger”"),
         (LUNCH, "Burger Pizza Soda\nSoda Soda", "Line 1.*Pizza"),
         (CASINO, "7\n1\n2", "Line 1.*“7”"),
+        (CASINO, "n,symbol\n-,-\n1,6", "Line 2.*“-”"),
         (CASINO, "1,3\n2,6\n3,6", "row numbers or symbols"),
         (DNA, "ACGTXACG\nACGT", "Line 1.*“X” at position 5"),
         (DNA, ">a\n" + "A" * 1_000_001, "limit of 1,000,000"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_typing_error_is_not_taken_for_a_title(model, text, cause):
     with pytest.raises(ValueError, match=cause):

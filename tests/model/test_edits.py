@@ -14,6 +14,10 @@ def test_a_new_state_or_symbol_changes_no_result():
     assert forward(model, "B I Soda").probability == pytest.approx(0.025176)
 
 
+def test_removing_a_state_keeps_a_uniform_model_uniform():
+    assert edits.remove_state(edits.new_model(4, 2), 3) == edits.new_model(3, 2)
+
+
 def test_a_new_end_can_be_reached():
     model = edits.set_kind(edits.add_state(example("lunch")), 2, "end")
     assert forward(model, "Burger").probability == pytest.approx(0.27 * 0.1)

@@ -43,6 +43,11 @@ def test_an_error_is_charged_once():
     )
 
 
+def test_an_error_carried_at_full_precision_is_charged_once():
+    marking = check_work(*LUNCH, forward=[[0.24, 0.03], [0.0288, 0.0833], [0.00753, 0.0203]], probability=0.027779)
+    assert (marking.marks[2], marking.total) == (("follows", "follows"), "follows")
+
+
 def test_rounding_blanks_fractions_and_ties():
     assert check_work(*LUNCH, forward=[[0.24, 0.03], [0.0288, 0.0696], [0.00643, 0.0188]], probability=0.0252).correct
     assert check_work(*LUNCH, probability="3147/125000").correct
@@ -55,7 +60,7 @@ def test_rounding_blanks_fractions_and_ties():
 def test_bad_answers_name_the_cause():
     with pytest.raises(ValueError, match="needs 3 rows"):
         check_work(*LUNCH, forward=[[1, 2, 3], [1, 2, 3]])
-    with pytest.raises(ValueError, match=r"position 1, Thirsty.*not a number"):
+    with pytest.raises(ValueError, match=r"Thirsty at position 1.*not a number"):
         check_work(*LUNCH, forward=[[0.24, "x"], [1, 1], [1, 1]])
 
 

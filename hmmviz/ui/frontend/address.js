@@ -1,25 +1,37 @@
 // Keeps the work in the address without adding to the history, and copies it when Share is pressed.
 
-// Safari refuses more than a hundred changes of address in half a minute.
-const INTERVAL = 320;
+// Safari refuses more than a hundred changes of address in half a minute, which a drag could reach.
+const BURST = 25;
+const BURST_TIME = 15000;
+const SLOW_INTERVAL = 400;
 let query = null;
+let session = null;
 let timer = null;
+let writes = [];
 
 function write() {
-  const isCurrent = location.search === `?${query}`;
-  if (!isCurrent) history.replaceState(history.state, "", `${location.pathname}?${query}`);
-  timer = isCurrent ? null : setTimeout(write, INTERVAL);
+  timer = null;
+  if (location.search === `?${query}`) return;
+  history.replaceState(history.state, "", `${location.pathname}?${query}`);
+  writes = [...writes.filter((time) => time > performance.now() - BURST_TIME), performance.now()];
+  if (writes.length >= BURST) timer = setTimeout(write, SLOW_INTERVAL);
 }
 
-export function keepInAddress(newQuery) {
-  query = newQuery;
-  if (!timer) write();
+export function keepInAddress(newQuery, newSession) {
+  session ??= newSession;
+  if (newSession === session) {
+    query = newQuery;
+    if (!timer) write();
+  } else if (session !== "lost") {
+    // The server has restarted, and Streamlit gave it the address that this tab began with, not the present one.
+    session = "lost";
+    write();
+    location.reload();
+  }
 }
 
 addEventListener("beforeunload", (event) => {
-  if (query === null) return;
-  write();
-  if (query.includes("left_out=")) event.preventDefault();
+  if (query?.includes("left_out=") && session !== "lost") event.preventDefault();
 });
 
 document.addEventListener("click", async (event) => {

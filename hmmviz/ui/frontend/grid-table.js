@@ -30,6 +30,7 @@ export class GridTable {
     if (table.sums) top.push(element("th", { className: "sum", scope: "col", title: "Sum of the row" }, "Σ"));
     const grid = element("table", {}, element("thead", {}, element("tr", {}, ...top)), element("tbody", {}, ...rows));
     grid.style.setProperty("--columns", table.columns.length);
+    this.grid = grid;
     const title = element("h3", {}, `${table.title} `, this.letter);
     this.root = element("section", {}, title, element("div", { className: "scroller" }, grid), this.problems);
     this.listen(grid, draggable);
@@ -80,7 +81,8 @@ export class GridTable {
       event.preventDefault();
       this.commit(input);
       const [down, across] = moves[event.key];
-      const next = this.inputs[row + down]?.[column + across] ?? input;
+      const nextColumn = event.key === "Enter" && down > 0 ? this.inputs[0][column + 1] : null;
+      const next = this.inputs[row + down]?.[column + across] ?? nextColumn ?? input;
       next.focus();
       if (next === input) input.select();
     }
@@ -121,6 +123,8 @@ export class GridTable {
     const isMine = (event) => event.type === "type" && event.table === this.key;
     const awaited = new Set(this.channel.pending.filter(isMine).map((event) => `${event.row},${event.column}`));
     whenChanged(this.letter, table.letter, () => (this.letter.textContent = table.letter ?? ""));
+    const longest = Math.min(9, Math.max(...table.texts.map((row) => Math.max(...row.map((text) => text.length)))));
+    whenChanged(this.grid, longest, () => this.grid.style.setProperty("--longest", longest));
     this.inputs.forEach((inputs, i) => {
       const note = table.notes?.[i] ?? "";
       inputs.forEach((input, j) => {
@@ -128,7 +132,7 @@ export class GridTable {
         input.text = note && mark !== "refused" ? "" : table.texts[i][j];
         if (!awaited.has(`${i},${j}`)) this.showText(input);
         const bar = table.bars?.[i][j] ?? 0;
-        whenChanged(input, `${bar} ${mark} ${note}`, () => this.decorate(input, bar, mark, j ? "" : note));
+        whenChanged(input, `${bar} ${mark} ${note}`, () => this.decorate(input, bar, mark, note));
       });
       if (table.sums) whenChanged(this.sums[i], table.sums[i], () => this.showSum(i, table.sums[i]));
     });
@@ -144,9 +148,10 @@ export class GridTable {
     if (document.activeElement === input) input.select();
   }
 
-  decorate(input, bar, mark, placeholder) {
+  decorate(input, bar, mark, note) {
     input.style.setProperty("--bar", bar);
-    input.placeholder = placeholder;
+    input.placeholder = input.place.column ? "" : note;
+    input.tabIndex = note ? -1 : 0;
     input.dataset.mark = input.parentNode.dataset.mark = mark;
     input.title = MARK_WORDS[mark] ?? "";
     input.setAttribute("aria-invalid", mark === "refused" || mark === "wrong");

@@ -43,6 +43,12 @@ class Grids {
   }
 }
 
+// On a phone, Streamlit leaves its page menu open over the page that was picked.
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest("[data-testid=stSidebarNavLink]")) return;
+  document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+});
+
 let modelChannel = null;
 
 document.addEventListener("keydown", (event) => {
@@ -58,6 +64,6 @@ export default function render(component) {
   viewFor(component, () => new Grids()).update(component.data, channel);
   if (component.data.query) {
     modelChannel = channel;
-    keepInAddress(component.data.query);
+    keepInAddress(component.data.query, component.data.session);
   }
 }

@@ -13,7 +13,7 @@ export class Panel {
   title = element("h3", { className: "hmm-text" });
   controls = element("div", { className: "hmm-controls" });
   saver = element("select", { className: "hmm-save", title: "Download", onchange: () => this.save() });
-  plot = element("div");
+  plot = element("div", { "aria-hidden": true });
   frame = element("div", { className: "hmm-figure", role: "img" }, this.plot);
   text = element("div", { className: "hmm-text hmm-body" });
 

@@ -12,7 +12,7 @@ document.addEventListener("keydown", (event) => {
   if (event.key.startsWith("Arrow") && needsArrows) return;
   event.preventDefault();
   event.stopPropagation();
-  onScreen.step(step);
+  onScreen.step(step, true);
 }, true);
 
 export class Player {
@@ -57,7 +57,8 @@ export class Player {
     if (text) whenChanged(this.label, text, () => (this.label.textContent = text));
   }
 
-  step(by) {
+  step(by, byKey = false) {
+    this.byKey = byKey && this.board.panels.size <= 2;
     this.pause();
     this.moveTo(this.position + by);
   }
@@ -72,6 +73,8 @@ export class Player {
     afterPaint(() => {
       if (this.unsent) this.board.channel.send({ type: "set", key, value: this.position }, key);
       this.unsent = false;
+      // A clicker cannot scroll.
+      if (this.byKey) this.board.grid.lastElementChild?.scrollIntoView({ block: "nearest" });
     });
   }
 

@@ -28,13 +28,15 @@ const frames = new WeakMap();
 
 // Which settings a trace has, and the values of those that are not lists.
 const outline = (key, value) => (Array.isArray(value) && key ? 0 : value);
+// An animation redraws scatter traces whole, but it leaves bars their colours and a heatmap as it was.
+const animates = ({ type, marker }) => type === "scatter" || (type === "bar" && !Array.isArray(marker.color));
 
 // While only the traces' points change, `animate` redraws them alone, in about half the time of `react`.
 export function drawFigure(node, json, look) {
   const { data, layout } = parsed(json, look);
   const frame = JSON.stringify(layout) + JSON.stringify(data, outline);
-  const hasFixedAxes = layout.xaxis.range && layout.yaxis.range && data.every(({ type }) => type !== "heatmap");
-  if (hasFixedAxes && frames.get(node) === frame) {
+  const hasFixedAxes = layout.xaxis.range && layout.yaxis.range;
+  if (hasFixedAxes && data.every(animates) && frames.get(node) === frame) {
     Plotly.animate(node, { data }, AT_ONCE).catch(ignoreInterruption);
   } else {
     frames.set(node, frame);

@@ -57,7 +57,9 @@ def trellis_panels(space: Workspace, height: int) -> tuple[list[Panel], frozense
         )
         panels.append(panel)
     blocks: list[Block] = [] if isinstance(best, BestPath) else [paragraph(str(best), tone="warning")]
-    hint = Span("" if explanation.cell != TOTAL else " Click any cell for its own.", "muted")
+    hint = Span(
+        "" if explanation.cell != TOTAL else " of the total; click a trellis cell to see how it is made", "muted"
+    )
     controls = [shared.scale_select(space), shared.notation_select(space)]
     panels.append(
         Panel(

@@ -93,10 +93,14 @@ class Replay:
             "learn.iteration", last + 1, self.frame, lambda k: f"Iteration {k:,} of {last:,}", last, 250, False
         )
 
+    def _adopt(self, model: HMM) -> None:
+        _adopt(self.space, rounded(model, self.job.plan.model))
+        self.space.scratch["adopted"] = self.space.model, self.job.plan.settings, self.data.source
+
     def frame(self, k: int) -> list[Panel]:
         space, run, plan = self.space, self.run, self.job.plan
         model, height = run.models[k], screen(space).share(0.27, 170)
-        use = Button("Use this model", lambda: _adopt(space, rounded(model, plan.model)))
+        use = Button("Use this model", lambda: self._adopt(model))
         layout = space.now.layout if plan.keeps_states else layout_of(run.models[0])
         notes = space.remember(
             "learn.notes", run, lambda: training_notes(self.job.runs, run, plan.data, plan.iterations, plan.method)

@@ -9,7 +9,7 @@ import numpy as np
 
 from hmmviz.algorithms.decoding import BestPath, viterbi
 from hmmviz.algorithms.terms import TOTAL, Cell
-from hmmviz.figures.diagram import MOST_ARROWS, state_diagram
+from hmmviz.figures.diagram import CROWDED, MOST_ARROWS, state_diagram
 from hmmviz.figures.heatmap import Marks, heatmap_height, trellis_heatmap
 from hmmviz.figures.layout import Layout, layout_of
 from hmmviz.model.errors import ImpossibleSequence
@@ -43,8 +43,8 @@ def diagram_panel(
     def tidy() -> None:
         space.now = replace(space.now, layout=layout_of(model))
 
-    note = f" the {MOST_ARROWS} strongest of {steps:,} steps;" if steps > MOST_ARROWS else ""
-    note += " click a state for its numbers" if steps > 20 else ""
+    note = f" the {MOST_ARROWS} strongest steps;" if steps > MOST_ARROWS else ""
+    note += " click a state for its arrows" if steps > CROWDED else ""
     return Panel(
         "diagram",
         [strong(title), Span(note, "muted")],

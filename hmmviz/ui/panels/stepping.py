@@ -75,20 +75,14 @@ class Stepper:
         )
         has_total = bool(step.traced) or (step.cells == (TOTAL,) and not is_asked)
         title: list[Inline] = shared.total_text(table, self.style.scale) if has_total else []
-        choices = [shared.scale_select(space), shared.notation_select(space)]
-        jump = partial(self._jump, self.key)
-        trellis = shared.trellis_panel(
-            space, table, title, 12, screen(space).share(0.38), times.start, marks, jump, controls=choices
-        )
         blocks: list[Block] = [paragraph(INTRODUCTIONS[table.algorithm], " Press Next, → or Page Down.")]
         if explanations:
+            words = in_words(explanations[0], is_asked or len(cells) > 1) + " Likewise for the rest." * (len(cells) > 1)
             blocks = [
-                paragraph(
-                    in_words(explanations[0], is_asked or len(cells) > 1) + " Likewise for the rest." * (len(cells) > 1)
-                )
+                paragraph(words),
+                *(arithmetic(explanation, self.style, is_asked) for explanation in explanations),
             ]
-            blocks.append(Formula(general_formula(explanations[0], self.style.notation)))
-            blocks += [arithmetic(explanation, self.style, is_asked) for explanation in explanations]
+            title = general_formula(explanations[0], self.style.notation)
             if len(cells) > MOST_LINES:
                 blocks.append(
                     paragraph(f"… and {len(cells) - MOST_LINES} more. Step cell by cell to see each.", tone="muted")
@@ -105,6 +99,11 @@ class Stepper:
                     ]
                 )
             )
+        choices = [shared.scale_select(space), shared.notation_select(space)]
+        jump = partial(self._jump, self.key)
+        trellis = shared.trellis_panel(
+            space, table, title, 12, screen(space).share(0.36), times.start, marks, jump, controls=choices
+        )
         return [trellis, Panel("step", blocks=blocks)]
 
     def _jump(self, key: str, cell: Cell) -> None:

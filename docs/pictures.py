@@ -1,0 +1,30 @@
+"""Retakes the pictures in the README and the guide: `make pictures`."""
+
+from pathlib import Path
+
+from tests.browser.driver import Visitor, chromium, serve
+
+TRANSPOSED = {"0.0": "0.24", "1.0": "0.03", "0.1": "0.0279", "1.1": "0.0792", "0.2": "0.006381"}
+# Name: example, page, view.
+PICTURES = {
+    "explore": ("lunch", "", {"cell": ["forward", 2, 1]}),
+    "explore-casino": ("casino", "", {"cell": ["viterbi", 50, 1], "window": 48, "scale": "ln"}),
+    "step-through": ("lunch", "step-through", {"step.tab": "viterbi", "step.viterbi.cell": 6, "presenter": True}),
+    "simulate": ("birth-life-death", "simulate", {}),
+    "markov-chain": ("drunkards-walk", "markov-chain", {"chain.tab": "long-run"}),
+    "learn": ("casino", "learn", {"learn.data": "sampled", "learn.start": "random"}),
+    "what-if": ("lunch", "what-if", {"what-if.first": ["transitions", 1, 1]}),
+    "practice": ("lunch", "practice", {f"answer.forward.table.{at}": text for at, text in TRANSPOSED.items()}),
+}
+
+
+def main() -> None:
+    with chromium() as browser, serve() as (address, _):
+        for name, place in PICTURES.items():
+            visitor = Visitor(browser, address, color_scheme="dark" if name == "explore-casino" else "light")
+            visitor.open(*place).settle().page.screenshot(path=Path(__file__).parent / "pictures" / f"{name}.png")
+            visitor.context.close()
+
+
+if __name__ == "__main__":
+    main()
