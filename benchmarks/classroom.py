@@ -14,10 +14,16 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import hmmviz
 from benchmarks.timing import report, report_memory
+from hmmviz.examples import load_example
+from hmmviz.files.link import to_link
 from hmmviz.model.probability import show
 from tests.browser.driver import Visitor, chromium, serve
 
 VISITORS, EDITS, PAUSE = 30, 20, 3.0
+
+
+def connect(address: str) -> Any:
+    return websockets.connect(address.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None)
 
 
 async def run(socket: Any, message: BackMsg) -> dict[str, tuple[str, str, str]]:
@@ -37,9 +43,7 @@ async def visitor(address: str, number: int, edits: int, pause: float) -> list[f
     """Milliseconds to answer each edit. Every visitor types other values, and must get their own likelihood."""
     times, rng = [], random.Random(number)
     await asyncio.sleep(rng.random() * pause)
-    async with websockets.connect(
-        address.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None
-    ) as socket:
+    async with connect(address) as socket:
         message = BackMsg()
         message.rerun_script.SetInParent()
         widget, message.rerun_script.fragment_id, _ = (await run(socket, message))["hmmviz_grid"]
@@ -69,6 +73,21 @@ async def whole_class(address: str, server: psutil.Process) -> None:
     report_memory(f"{VISITORS} visitors, over the last 40 s", (server.memory_info().rss - early) / 1e6, 20)
 
 
+async def beside_a_long_job(address: str) -> None:
+    alone = await visitor(address, -3, 30, 0.3)
+    view = {"learn.data": "sampled", "learn.length": 1_000_000, "learn.start": "random", "learn.converge": False}
+    async with connect(address) as socket:
+        message = BackMsg()
+        message.rerun_script.page_name = "learn"
+        message.rerun_script.query_string = f"m={to_link(load_example('casino').work, view)}"
+        assert "Training" in (await run(socket, message))["hmmviz_board"][2]
+        times = await visitor(address, -4, 30, 0.3)
+        assert "Training" in (await run(socket, message))["hmmviz_board"][2]
+    report(
+        "A visitor beside another's long training, median", np.median(times), "alone", np.median(alone), 3, at_most=True
+    )
+
+
 def million_bases(address: str, server: psutil.Process) -> None:
     bases = "".join(random.Random(1).choices("ACGT", k=1_000_000))
     fasta = ">one million\n" + "\n".join(bases[n : n + 70] for n in range(0, len(bases), 70))
@@ -90,3 +109,4 @@ def main() -> None:
     with serve() as (address, process):
         asyncio.run(whole_class(address, psutil.Process(process.pid)))
         million_bases(address, psutil.Process(process.pid))
+        asyncio.run(beside_a_long_job(address))

@@ -197,8 +197,9 @@ class _Drawing:
             if arrow.entry in self.lit:
                 canvas.stroke(arrow.points, tinted(LIT, 0.6), 11, layer=-1)
             label = self.value(arrow.entry) if arrow.label_places else ""
-            if arrow.entry.table == "initial" and (len(self.model.states) <= 4 or label == "1"):
-                label = "start" if label == "1" else f"start {label}"
+            if arrow.entry.table == "initial":
+                is_certain = np.count_nonzero(self.model.initial) == 1
+                label = "start" if is_certain else f"{'start' if len(self.model.states) <= 4 else 'π'} {label}"
             half = text_width(label, font) / 2 + 2
             place = next((at for at in arrow.label_places if self._is_free(at, half, font / 2, taken)), None)
             canvas.spot(arrow.points[6] if place is None else place, self.hover(arrow.entry))

@@ -80,7 +80,7 @@ def column_labels(model: HMM, codes: np.ndarray) -> list[str]:
 def algorithm_blocks(table: CellTable, style: Style) -> list[Block]:
     model = table.model
     best = viterbi(model, table.batch) if table.algorithm == "viterbi" else None
-    blocks: list[Block] = [paragraph(INTRODUCTIONS[table.algorithm].replace("will hold", "holds"))]
+    blocks: list[Block] = [paragraph(INTRODUCTIONS[table.algorithm])]
     stated = []
     for step in Walkthrough(table):  # type: ignore[attr-defined]
         for cell in step.cells:

@@ -9,14 +9,14 @@ from hmmviz.model.lazy import lazy
 from hmmviz.teaching.explain import CellTable
 
 INTRODUCTIONS = {
-    "forward": "How likely are the observations? Each cell will hold the probability of the symbols so far and of "
+    "forward": "How likely are the observations? Each cell holds the probability of the symbols so far and of "
     "being in that state, summed over every path that leads there.",
-    "backward": "How likely is what remains? Each cell will hold the probability of the symbols after its column, "
+    "backward": "How likely is what remains? Each cell holds the probability of the symbols after its column, "
     "given that state, so the table fills from right to left.",
-    "posterior": "Which state was it, given everything? Each cell will join the forward table, which knows the past, "
+    "posterior": "Which state was it, given everything? Each cell joins the forward table, which knows the past, "
     "to the backward table, which knows the future.",
-    "viterbi": "Which path is the most likely? Each cell will hold the probability of the best path that leads there, "
-    "and remember where it came from.",
+    "viterbi": "Which path is the most likely? Each cell holds the probability of the best path that leads there, "
+    "and remembers where it came from.",
 }
 
 

@@ -103,7 +103,7 @@ class Screen:
 
     def share(self, fraction: float, least: int = 150) -> int:
         """Of the height that the window has below the toolbar."""
-        return max(least, int((min(self.height, 1200) / self.zoom - 125) * fraction))
+        return max(least, int((min(self.height, 1200 if self.width >= NARROW else 800) / self.zoom - 125) * fraction))
 
 
 def screen(space: Workspace) -> Screen:

@@ -1,5 +1,7 @@
 import base64
 import json
+import subprocess
+import sys
 import zlib
 from fractions import Fraction
 from pathlib import Path
@@ -92,6 +94,32 @@ def test_files_and_links_are_refused_alike(text, cause):
         load_work(text.encode())
     with pytest.raises(ValueError, match=cause):
         from_link(packed(text))
+
+
+CAPPED = """
+import resource, sys
+from hmmviz.files.link import from_link
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 150_000_000,) * 2)
+for link in sys.stdin:
+    try:
+        from_link(link.strip())
+    except ValueError as error:
+        print("limit" in str(error))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap reads /proc")
+def test_refusals_fit_under_a_memory_cap():
+    packer = zlib.compressobj(1)
+    swollen = b"".join(packer.compress(bytes(10**7)) for _ in range(40)) + packer.flush()
+    texts = [
+        with_keys(initial=["1e999999999", 0]),
+        "[" * 5_000_000,
+        *(with_keys(states=list(range(n))) for n in (51, 10**5)),
+    ]
+    links = "\n".join([base64.urlsafe_b64encode(swollen).decode(), *map(packed, texts)])
+    assert subprocess.check_output([sys.executable, "-c", CAPPED], input=links, text=True).split() == ["True"] * 5
 
 
 def test_a_cut_link_is_noticed():

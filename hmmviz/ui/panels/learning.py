@@ -26,7 +26,7 @@ from hmmviz.ui.training_job import Job, Plan
 from hmmviz.ui.training_setup import Data
 from hmmviz.ui.workspace import Workspace
 
-SHOWN_POSITIONS = 1000
+SHOWN_POSITIONS = 300
 HELD_OUT_POINTS = 25
 
 
