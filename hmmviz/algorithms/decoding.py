@@ -33,6 +33,10 @@ class BestPath:
     indices: np.ndarray
     tied: bool
 
+    def __repr__(self) -> str:
+        path = decode(self.trellis.model.states, self.indices[:20]) + ["…"] * (len(self.indices) > 20)
+        return f"BestPath(path={path}, log_probability={self.log_probability:.6g}, tied={self.tied})"
+
     @property
     def probability(self) -> float | Fraction:
         return self.trellis.probability

@@ -2,8 +2,9 @@
 
 import heapq
 import math
+import reprlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count as counter
 
@@ -25,9 +26,12 @@ CHUNK = 50_000
 class Path:
     """A full path, as positions in the model's states, with the observations that it emits if there are any."""
 
-    model: HMM = field(repr=False)
+    model: HMM
     visits: np.ndarray
-    rows: np.ndarray | None = field(default=None, repr=False)
+    rows: np.ndarray | None = None
+
+    def __repr__(self) -> str:
+        return f"Path({reprlib.repr(self.full_path)}, log_probability={self.log_probability:.6g})"
 
     @property
     def indices(self) -> np.ndarray:
