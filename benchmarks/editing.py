@@ -48,16 +48,18 @@ def until_painted(visitor: Visitor, act: Callable[[], object], charts: int = 4, 
 
 
 def our_edit(visitor: Visitor, value: str) -> float:
-    visitor.page.locator('input[aria-label^="Transitions"]').first.fill(value)
+    """Of a start probability, which is sure to change all four charts."""
+    visitor.page.locator('input[aria-label^="Start"]').first.fill(value)
     return until_painted(visitor, lambda: visitor.page.keyboard.press("Enter"))
 
 
 def stock_edit(visitor: Visitor, value: str) -> float:
     page = visitor.page
-    box = page.locator("[data-testid=stDataFrame]").nth(1).bounding_box()
+    box = page.locator("[data-testid=stDataFrame]").first.bounding_box()
     page.mouse.click(box["x"] + 115, box["y"] + 52)
     page.wait_for_timeout(200)
-    page.keyboard.press("Enter")
+    if not page.locator(".gdg-input").count():
+        page.keyboard.press("Enter")
     page.locator(".gdg-input").fill(value)
     return until_painted(visitor, lambda: page.keyboard.press("Enter"))
 

@@ -20,7 +20,9 @@ for column, label in zip(buttons, ("Sample", "Undo", "Redo")):
 left, right = st.columns([1, 3])
 for name, table in model.tables.items():
     rows, columns = model.labels(name)
-    edited = left.data_editor(pd.DataFrame(table.values, rows, columns), key=name).to_numpy()
+    edited = left.data_editor(
+        pd.DataFrame(table.values, [row or "start" for row in rows], columns), key=name
+    ).to_numpy()
     tables[str(name)] = (edited / edited.sum(axis=1, keepdims=True)).squeeze()
 model = model.replace(**tables)
 counts = measured(hmmviz.sample(model, 2000, 20, seed=0), "symbol").values

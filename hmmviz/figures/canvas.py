@@ -50,16 +50,8 @@ class Canvas:
     def figure(self, **layout: Any) -> Figure:
         paths = sorted(self._paths.items(), key=lambda item: item[0])
         traces = [*self.traces, *(_path_trace(*style[1:], shapes) for style, shapes in paths)]
-        if self._texts:
-            at, text, size, colour, side, weight = map(list, zip(*self._texts))
-            font = {"size": size, "color": colour, "weight": weight}
-            traces.append(
-                {**points_trace(at), "mode": "text", "text": text, "textfont": font, "textposition": side, **_DEAF}
-            )
-        if self._spots:
-            at, text, payloads = map(list, zip(*self._spots))
-            hover = {"hovertext": text, "hoverinfo": "text", "customdata": payloads}
-            traces.append({**points_trace(at), "mode": "none", **hover})
+        if self._texts or self._spots:
+            traces.append(self._text_trace())
         hidden = {"visible": False, "fixedrange": True, "type": "linear"}
         return figure(
             traces,
@@ -69,6 +61,19 @@ class Canvas:
             yaxis={**hidden, "range": [self.size.height, 0]},
             **layout,
         )
+
+    def _text_trace(self) -> Trace:
+        """Spots are its empty texts. A text answers the pointer as the spot nearest to it does."""
+        blanks = [(at, "", 1, INK, "middle center", 400) for at, _, _ in self._spots]
+        at, text, size, colour, side, weight = map(list, zip(*self._texts, *blanks))
+        font = {"size": size, "color": colour, "weight": weight}
+        trace = {**points_trace(at), "mode": "text", "text": text, "textfont": font, "textposition": side, **_DEAF}
+        if not self._spots:
+            return trace
+        places = np.array(at)
+        nearest = np.abs(places[:, None] - places[len(self._texts) :]).argmin(axis=1).tolist()
+        hovers, payloads = zip(*(self._spots[spot][1:] for spot in nearest))
+        return {**trace, "hovertext": list(hovers), "hoverinfo": "text", "customdata": list(payloads)}
 
 
 _DEAF = {"hoverinfo": "skip"}

@@ -152,6 +152,7 @@ class _Drawing:
         for box, name in zip(boxes, model.symbols):
             self.canvas.fill(rectangle(box, pitch * 0.76, 28), FAINT)
             self.canvas.text(box, fitted(name, pitch * 0.74, 13))
+            self.canvas.spot(box, literal(name))
         for i, k in np.argwhere(model.emissions).tolist():
             tip = boxes[k] - 15j + np.clip((scene.centres[i] - boxes[k]).real / 8, -pitch / 4, pitch / 4)
             way = (tip - scene.centres[i]) / abs(tip - scene.centres[i])
