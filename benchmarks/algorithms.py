@@ -119,7 +119,7 @@ def sampling_and_learning() -> None:
         partial(hmmviz.baum_welch, sequences=rolls, tolerance=0),
     )
     jobs = {
-        "ours": lambda: [run.model.emissions for run in train_each(starts, train, rolls)],
+        "ours": lambda: [run.model.emissions for run in train_each(starts, train)],
         "peer": lambda: [hmmlearn_model(start, "scaling", 100).fit(column).emissionprob_ for start in starts],
     }
     np.testing.assert_allclose(jobs["ours"](), jobs["peer"](), atol=1e-7)

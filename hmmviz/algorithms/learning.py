@@ -1,17 +1,19 @@
 """Parameters from data: Baum-Welch, Viterbi training, and counting along known paths."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from hmmviz.algorithms.counts import Tables, best_path_counts, expected_counts, path_counts
-from hmmviz.algorithms.kernels.combine import reestimate
+from hmmviz.algorithms.kernels.combine import FEW_STATES, reestimate
+from hmmviz.algorithms.kernels.training import iterate
 from hmmviz.algorithms.paths import read_path
-from hmmviz.algorithms.sweep import Batch, many_sequences, weights_of
+from hmmviz.algorithms.sweep import LN2, Batch, many_sequences, weights_of
 from hmmviz.algorithms.trellis import total_log_likelihood
 from hmmviz.model.errors import quoted
 from hmmviz.model.lazy import lazy
@@ -20,6 +22,9 @@ from hmmviz.model.observations import Observations, decode
 from hmmviz.model.probability import parse_number
 from hmmviz.model.rows import normalised
 from hmmviz.model.table import TITLES, Table
+
+# Up to this many observations, iterations are done in runs of this many in one compiled call.
+SMALL_JOB, RUN = 20_000, 16
 
 Hold = Iterable[str | tuple[str, str]]
 Sequences = Iterable[Observations] | Batch
@@ -111,28 +116,54 @@ def climb(
 ) -> Training:
     if not isinstance(max_iterations, int | np.integer) or max_iterations < 0:
         raise ValueError(f"max_iterations must be a whole number from 0, not {max_iterations!r}.")
-    tables, weights = [Tables(*(table.copy() for table in Tables.of(model)))], weights_of(model)
-    scores: list[float] = []
-    while True:
-        is_last = len(scores) == max_iterations
-        if is_last and scores and not best_only:
-            score = total_log_likelihood(weights, batch)
-        else:
-            counts, score = (best_path_counts if best_only else expected_counts)(model, batch, weights)
-        converged = bool(scores) and abs(score - scores[-1]) < tolerance
+    tables, scores = [], [math.nan]
+    for table, score in islice(_iterations(model, batch, update, max_iterations, best_only), max_iterations + 1):
+        converged = abs(score - scores[-1]) < tolerance
+        tables.append(table)
         scores.append(score)
-        if (watch and watch(score)) or converged or is_last:
-            return Training(Iterates(model, tables), np.array(scores), converged)
-        tables.append(new := update(tables[-1], counts))
-        weights = weights.with_tables(new.initial[0], new.transitions, new.emissions)
+        if (watch and watch(score)) or converged:
+            break
+    return Training(Iterates(model, tables), np.array(scores[1:]), converged)
 
 
-def reestimation(model: HMM, hold: Hold, pseudocount: float) -> Update:
+def _iterations(model: HMM, batch: Batch, update: Update, last: int, best_only: bool) -> Iterator[tuple[Tables, float]]:
+    """The tables after 0, 1, 2, … iterations, each with its score."""
+    tables, weights, done = Tables.of(model), weights_of(model), 0
+    is_small = len(model.states) <= FEW_STATES and len(batch.rows) <= SMALL_JOB and not best_only
+    while is_small and isinstance(update, Reestimation):
+        scores = np.empty(min(RUN, last + 1 - done))
+        stacks = tuple(table[None].repeat(len(scores) + 1, axis=0) for table in tables)
+        rule = (update.pseudocount, update.allowed, update.held)
+        count = iterate(stacks, *weights[2:], batch.rows, batch.bounds, *rule, scores)
+        yield from zip(map(Tables, *stacks), (scores[:count] * LN2).tolist())
+        tables, done, is_small = Tables(*(stack[count] for stack in stacks)), done + count, count == len(scores)
+    tables = Tables(*(table.copy() for table in tables))
+    while True:
+        weights = weights.with_tables(tables.initial[0], tables.transitions, tables.emissions)
+        if 0 < done == last and not best_only:
+            yield tables, total_log_likelihood(weights, batch)
+        counts, score = (best_path_counts if best_only else expected_counts)(model, batch, weights)
+        yield tables, score
+        tables, done = update(tables, counts), done + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Reestimation:
     """Each count over its row's total. A held row, or one with no counts, stays; so does a zero."""
+
+    pseudocount: float
+    allowed: tuple[np.ndarray, ...]
+    held: tuple[np.ndarray, ...]
+
+    def __call__(self, old: Tables, counts: Tables) -> Tables:
+        return Tables(*map(reestimate, old, counts, [self.pseudocount] * 3, self.allowed, self.held))
+
+
+def reestimation(model: HMM, hold: Hold, pseudocount: float) -> Reestimation:
     if not 0 <= pseudocount < math.inf:
         raise ValueError(f"The pseudocount must be 0 or more, not {pseudocount!r}.")
-    allowed, held, extra = [table > 0 for table in Tables.of(model)], held_rows(model, hold), [float(pseudocount)] * 3
-    return lambda old, counts: Tables(*map(reestimate, old, counts, extra, allowed, held))
+    allowed = tuple(table > 0 for table in Tables.of(model))
+    return Reestimation(float(pseudocount), allowed, tuple(held_rows(model, hold)))
 
 
 def held_rows(model: HMM, hold: Hold) -> Tables:

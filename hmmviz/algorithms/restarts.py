@@ -9,11 +9,8 @@ import numpy as np
 
 from hmmviz.algorithms.emitting import normalised_rows
 from hmmviz.algorithms.learning import Hold, Training, held_rows
-from hmmviz.algorithms.sweep import Batch
 from hmmviz.model.models import HMM
 from hmmviz.model.rows import shared_out
-
-WORTH_SHARING = 200_000
 
 
 def random_start(model: HMM, seed: int, states: int | None = None, hold: Hold = ()) -> HMM:
@@ -42,10 +39,9 @@ def _fully_connected(model: HMM, states: int) -> HMM:
     return HMM(names, model.symbols, emits / states, transitions, emissions)
 
 
-def train_each(starts: Sequence[HMM], train: Callable[[HMM], Training], data: Batch) -> list[Training]:
-    """Two at a time, once the kernels, which release the GIL, are most of an iteration."""
-    is_long = len(data.rows) * (len(starts[0].states) ** 2 + 16) >= WORTH_SHARING
-    with ThreadPoolExecutor(2 if is_long else 1) as pool:
+def train_each(starts: Sequence[HMM], train: Callable[[HMM], Training]) -> list[Training]:
+    """Two at a time: the kernels release the GIL."""
+    with ThreadPoolExecutor(2) as pool:
         return list(pool.map(train, starts))
 
 

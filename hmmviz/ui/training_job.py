@@ -67,7 +67,7 @@ class Job:
         )
         try:
             starts = [random_start(plan.model, 1000 * plan.seed + n, plan.states, hold) for n in range(plan.restarts)]
-            self.runs = train_each(starts or [plan.model], train, plan.data)
+            self.runs = train_each(starts or [plan.model], train)
         except ValueError as error:
             self.error = error
 

@@ -6,7 +6,7 @@ import pytest
 from hmmlearn.hmm import CategoricalHMM
 
 from hmmviz import HMM, baum_welch, count_labelled, example, forward, sample, viterbi, viterbi_training
-from hmmviz.algorithms import sweep
+from hmmviz.algorithms import learning, sweep
 from hmmviz.algorithms.counts import count_by_position, expected_counts
 from hmmviz.algorithms.restarts import match_states, random_start, rounded, train_each, twin_states
 from hmmviz.algorithms.sweep import many_sequences, one_sequence
@@ -65,6 +65,18 @@ def test_training_never_falls_and_every_iterate_is_a_model(train, score):
         assert forward(rounded(run.model, model), observations).probability > 0
 
 
+def test_small_jobs_train_as_large_ones_do(monkeypatch):
+    trap = HMM("ab", "HT", [0.5, 0.5], np.eye(2), [[0.6, 0.4], [0.4, 0.6]])
+    cases = [*possible_cases(80), (trap, "H" * 900 + "T" * 1000), (example("lunch"), "B I S B")]
+    settings = {"max_iterations": 40, "tolerance": 0, "hold": ["initial"]}
+    runs = [[baum_welch(*case, **settings, pseudocount=extra) for case in cases for extra in (0, 0.5)]]
+    monkeypatch.setattr(learning, "SMALL_JOB", 0)
+    runs.append([baum_welch(*case, **settings, pseudocount=extra) for case in cases for extra in (0, 0.5)])
+    for small, large in zip(*runs):
+        np.testing.assert_allclose(small.log_likelihoods, large.log_likelihoods, atol=1e-9)
+        np.testing.assert_allclose(small.model.transitions, large.model.transitions, atol=1e-9)
+
+
 def test_held_rows_pseudocounts_and_stopping():
     model = example("casino")
     run = baum_welch(model, "666 6", 3, hold=["initial", ("emissions", "Fair")], pseudocount=1)
@@ -84,7 +96,7 @@ def test_counting_labelled_sequences():
 def test_restarts_find_both_dice():
     truth = example("casino")
     data = many_sequences(truth, sample(truth, length=30_000, seed=5).symbols)
-    runs = train_each([random_start(truth, seed) for seed in range(10)], partial(baum_welch, sequences=data), data)
+    runs = train_each([random_start(truth, seed) for seed in range(10)], partial(baum_welch, sequences=data))
     assert match_states(max(runs, key=lambda run: run.log_likelihoods[-1]).model, truth).error < 0.05
 
 

@@ -2,11 +2,11 @@
 
 Sequences come end to end in `rows`; sequence n is `rows[bounds[n]:bounds[n + 1]]`. Its table has one more column
 than it has symbols, starting at `bounds[n] + n`, and a column's true values are its cells × 2 ** its shift.
-
-No kernel calls one in another file: numba's disk cache would not notice when that file changed.
 """
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 from numba import njit
@@ -17,7 +17,12 @@ Function = TypeVar("Function", bound=Callable[..., object])
 _FAST = {"reassoc", "contract", "nsz", "nnan"}
 
 
+_SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+
+
 def kernel(function: Function) -> Function:
+    # Numba's disk cache notices changes to a kernel's own file only, so its name stands for the files that it calls.
+    function.__qualname__ += f"_{_SOURCES:x}"
     return njit(cache=True, nogil=True, fastmath=_FAST, error_model="numpy")(function)
 
 
