@@ -133,6 +133,8 @@ class Dials:
 
         # Half a step off the round numbers, where typed parameters tie.
         grid = [FLIP_PRECISION, *((np.arange(points) + 0.5 + 1e-3) / points).tolist(), 1 - FLIP_PRECISION]
+        # A long sequence has many flips, and each halving costs a whole Viterbi pass.
+        precision = FLIP_PRECISION if len(batch.rows) <= 20 else 1e-5
         paths = {value: path_at(value) for value in grid}
         changes = [(low, high) for low, high in pairwise(grid) if paths[low] != paths[high]]
         edges, current, merged = [(0.0, paths[grid[0]])], paths[grid[0]], len(changes) > most
@@ -140,7 +142,7 @@ class Dials:
             while current != paths[stop]:
                 high, found = stop, paths[stop]
                 merged |= len(edges) > most
-                while high - low > FLIP_PRECISION and not merged:
+                while high - low > precision and not merged:
                     middle = (low + high) / 2
                     if (path := path_at(middle)) == current:
                         low = middle
