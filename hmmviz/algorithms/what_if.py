@@ -153,7 +153,7 @@ class Dials:
         return [
             Band(low, high, np.frombuffer(path, batch.rows.dtype), merged)
             for (low, path), (high, _) in pairwise([*edges, (1.0, b"")])
-            if path and high - low > 4 * FLIP_PRECISION
+            if path and high - low > 4 * precision
         ]
 
 

@@ -8,22 +8,23 @@ from hmmviz.teaching.document import Block, paragraph, strong
 from hmmviz.ui.workspace import Workspace
 
 STEP = "lesson"
+LEAVE, RESTORE = -1, -2
 
 
 def lesson_data(space: Workspace) -> dict[str, Any]:
-    """Text, and buttons as (label, step). Step −1 leaves the lesson."""
+    """Text, and buttons as (label, step)."""
     work = space.work
+    source = [paragraph(f"Source: {work.source}.", tone="muted")] if work.source else []
     if work.example not in EXAMPLES:
-        source = [paragraph(f"Source: {work.source}", tone="muted")] if work.source else []
         return {"text": blocks_html(source), "buttons": [], "active": False}
     example = load_example(work.example)
-    steps, number = example.lesson, space.view.whole(STEP, -1, len(example.lesson) - 1)
+    steps, number = example.lesson, space.view.whole(STEP, LEAVE, len(example.lesson) - 1)
     blocks: list[Block]
-    if number < 0:
-        blocks = (
-            [paragraph(strong("Try this. "), example.hint, tone="info")] if work.model == example.work.model else []
-        )
+    if number == LEAVE:
         buttons = [(f"Lesson: {steps[0].question}", 0)] if steps else []
+        if work.model != example.work.model:
+            return {"text": "", "buttons": [*buttons, ("Restore the example", RESTORE)], "active": False}
+        blocks = [paragraph(strong("Try this. "), example.hint, tone="info"), *source]
         return {"text": blocks_html(blocks), "buttons": buttons, "active": False}
     step = steps[number]
     heading = strong(f"{number + 1} of {len(steps)}. {step.question} ")
@@ -34,12 +35,15 @@ def lesson_data(space: Workspace) -> dict[str, Any]:
     else:
         blocks = [paragraph(heading, "The model or the observations now differ from the lesson's.", tone="info")]
         buttons.insert(0, ("Show the lesson's again (Undo brings yours back)", number))
-    buttons += [("Back", number - 1)] * (number > 0) + [("Finish" if number + 1 == len(steps) else "Leave", -1)]
+    buttons += [("Back", number - 1)] * (number > 0) + [("Finish" if number + 1 == len(steps) else "Leave", LEAVE)]
     return {"text": blocks_html(blocks), "buttons": buttons, "active": True}
 
 
 def go_to(space: Workspace, number: int) -> None:
-    steps = load_example(space.work.example).lesson
+    example = load_example(space.work.example)
+    steps = example.lesson
+    if number == RESTORE:
+        space.open(example.work)
     if not 0 <= number < len(steps):
         space.view.pop(STEP, None)
         return

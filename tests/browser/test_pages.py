@@ -146,3 +146,11 @@ def test_a_lesson_hides_its_numbers_from_an_edited_model_and_can_be_undone(app):
     app.press("Next:")
     app.press("Undo")
     expect(app.cell("Start: Hungry")).to_have_value("0.9")
+
+
+def test_a_trained_chain_stays_a_chain_and_the_example_can_be_restored(app):
+    app.open("land-of-oz", "learn").press("Use this model")
+    expect(app.cell("Transitions: Nice, Snow")).to_have_value("1")
+    expect(app.page.get_by_text("Emissions")).to_have_count(0)
+    app.press("Restore the example")
+    expect(app.cell("Transitions: Nice, Snow")).to_have_value("0.5")

@@ -123,7 +123,8 @@ export class GridTable {
     const isMine = (event) => event.type === "type" && event.table === this.key;
     const awaited = new Set(this.channel.pending.filter(isMine).map((event) => `${event.row},${event.column}`));
     whenChanged(this.letter, table.letter, () => (this.letter.textContent = table.letter ?? ""));
-    const longest = Math.min(9, Math.max(...table.texts.map((row) => Math.max(...row.map((text) => text.length)))));
+    const lengths = table.texts.flat().map((text) => text.length || 8);
+    const longest = Math.min(9, Math.max(...lengths));
     whenChanged(this.grid, longest, () => this.grid.style.setProperty("--longest", longest));
     this.inputs.forEach((inputs, i) => {
       const note = table.notes?.[i] ?? "";

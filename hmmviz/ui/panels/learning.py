@@ -40,8 +40,13 @@ def progress_panel(job: Job) -> Panel:
     return Panel("progress", [strong("Training")], blocks=[paragraph(text)], controls=[Button("Stop", job.stop)])
 
 
+def _is_plain_chain(space: Workspace, learned: HMM) -> bool:
+    """Whether a chain was trained, and its states are still seen."""
+    return not isinstance(space.model, HMM) and learned.chain.observed == learned
+
+
 def _adopt(space: Workspace, model: HMM) -> None:
-    space.set_model(model)
+    space.set_model(model.chain if _is_plain_chain(space, model) else model)
     space.say("The learned model is in the grids. Undo brings back the one before.", "good")
 
 
@@ -63,7 +68,7 @@ def _parameters_panel(space: Workspace, model: HMM, title: str, use: Button) -> 
         "parameters",
         [strong(title), Span(" click a number for its counts", "muted")],
         7,
-        blocks=[grid(table) for table in model.tables],
+        blocks=[grid(table) for table in (space.model if _is_plain_chain(space, model) else model).tables],
         controls=[use],
         on_click=lambda place: space.view.update({"learn.entry": place}),
     )
