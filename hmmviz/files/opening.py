@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from hmmviz.files.matrix import Matrix, read_matrix
 from hmmviz.files.model_file import load_work
 from hmmviz.files.rosalind import is_rosalind, read_rosalind
-from hmmviz.files.sequences import read_records
+from hmmviz.files.sequences import SYMBOL_HEADER, read_records
 from hmmviz.files.text import as_text, is_workbook, read_bytes
 from hmmviz.model.work import Work
 
@@ -37,8 +37,10 @@ def open_file(data: bytes, current: Work) -> Opened:
     except ValueError as error:
         if (matrix and len(matrix.exact[0]) > 1) or (matrix and matrix.needs_transposing):
             return Opened("This is a matrix.", matrix=matrix)
-        looks_numeric = sum(character in "./%" for character in text[:2000]) > 2 and not text.lstrip().startswith(">")
+        looks_numeric = sum(character in "./%" for character in text[:2000]) >= 2 and not text.lstrip().startswith(">")
         raise (matrix_error if matrix_error and looks_numeric else error) from None
     summary = f"Opened {len(records):,} sequences." if len(records) > 1 else "Opened the sequence."
-    could_be_either = matrix and min(len(matrix.exact), len(matrix.exact[0])) > 1 and len(records) == len(matrix.exact)
+    is_table = matrix and min(len(matrix.exact), len(matrix.exact[0])) > 1
+    names_symbols = matrix and any(SYMBOL_HEADER.fullmatch(label.casefold()) for label in matrix.column_labels or ())
+    could_be_either = is_table and not names_symbols
     return Opened(summary, replace(current, sequences=records, selected=0), matrix if could_be_either else None)

@@ -64,7 +64,8 @@ def _encoded(names: tuple[str, ...], items: str | list[str], place: str, kind: s
 
 def _from_text(text: str, model: Model) -> Iterator[_Found]:
     lines = text.splitlines()
-    check_length(sum(map(bool, lines)) - MAX_PREAMBLE)
+    if (filled := sum(map(bool, lines))) > MAX_OBSERVATIONS + MAX_PREAMBLE:
+        check_length(filled)
     head = [line.strip() for line in lines[:200] if line.strip()][: MAX_PREAMBLE + 3]
     if any(line.startswith(">") and line.split()[0] not in model.alphabet for line in head):
         return _from_fasta(lines, model)
@@ -102,14 +103,14 @@ def _names_columns(cells: list[str]) -> bool:
 def _is_preamble(cells: list[str], model: Model, width: int = 1) -> bool:
     """Whether a line is a title or a header. One that is mostly symbols, or nearly one, is data with an error.
 
-    So is a row as wide as the table with a cell that reads.
+    So is a row as wide as the table with a cell that reads, or a decimal.
     """
     text, names = " ".join(cells).casefold(), [name.casefold() for name in model.alphabet]
     if len(text) > LONGEST_TITLE or _reads(model.alphabet, " ".join(cells)):
         return False
     if text.startswith(("#", ";", "sep=")) or _names_columns(cells):
         return True
-    if len(cells) == width > 1 and any(len(cell) > 1 and _reads(model.alphabet, cell) for cell in cells):
+    if len(cells) == width > 1 and any(_is_data(cell, model) for cell in cells):
         return False
     if all(len(name) == 1 for name in names):
         letters = [letter for letter in text if letter.isalnum()]
@@ -117,6 +118,10 @@ def _is_preamble(cells: list[str], model: Model, width: int = 1) -> bool:
         return not starts_as_data and sum(letter in names for letter in letters) < 0.6 * len(letters)
     words = re.findall(r"[^\s,;]+", text)
     return 3 * sum(bool(difflib.get_close_matches(word, names, 1, 0.7)) for word in words) < len(words)
+
+
+def _is_data(cell: str, model: Model) -> bool:
+    return len(cell) > 1 and (_reads(model.alphabet, cell) or bool(re.fullmatch(r"\d*[.,/]\d+", cell)))
 
 
 def _from_rows(rows: Rows, model: Model) -> Iterator[_Found]:

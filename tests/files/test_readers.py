@@ -6,8 +6,10 @@ import pytest
 from hmmviz import example, forward, read_matrix, read_sequences, sample, viterbi
 from hmmviz.files.csv_export import csv_text, table_rows
 from hmmviz.files.matrix import chain_from, with_matrix
+from hmmviz.files.opening import open_file
 from hmmviz.files.rosalind import read_rosalind
 from hmmviz.files.sequences import read_records, sample_fasta, sample_rows
+from hmmviz.model.work import Work
 from tests.oracle import awkward_model
 
 VALUES = [[0.9, 0.1], [0.25, 0.75]]
@@ -161,3 +163,12 @@ def test_rosalind_layouts():
     assert counted.model.emissions.tolist() == [[1, 0], [0, 1], [0.5, 0.5]]
     with pytest.raises(ValueError, match="profile"):
         read_rosalind("0.289\n--------\nA B\n--------\nAB-\nABB")
+
+
+def test_a_matrix_is_never_silently_opened_as_sequences():
+    with pytest.raises(ValueError, match=r"Line 2.*0\.x"):
+        open_file(b",a,b\na,0.5,0.x\nb,1,0", Work(LUNCH))
+    assert open_file(b"from,x,y\nBurger,3,4\nSoda,1,0", Work(LUNCH)).matrix.values.tolist() == [[3, 4], [1, 0]]
+    either = open_file(b"3,4\n1,2", Work(CASINO))
+    assert either.matrix and len(either.work.sequences) == 2
+    assert open_file(b"time,roll\n1,6\n2,3", Work(CASINO)).matrix is None
