@@ -12,8 +12,8 @@ from benchmarks.peers import dynamax_job, hmmlearn_job, hmmlearn_model
 from benchmarks.timing import report, report_memory, side_by_side
 from hmmviz import HMM
 from hmmviz.algorithms.restarts import random_start, train_each
-from hmmviz.algorithms.sweep import many_sequences
 from hmmviz.algorithms.what_if import Dials
+from hmmviz.model.batch import many_sequences
 from hmmviz.model.models import as_hmm
 from hmmviz.model.table import Entry
 

@@ -16,7 +16,7 @@ import hmmviz
 from benchmarks.timing import report, report_memory
 from hmmviz.examples import load_example
 from hmmviz.files.link import to_link
-from hmmviz.model.probability import show
+from hmmviz.text.numbers import show
 from tests.browser.driver import Visitor, chromium, serve
 
 VISITORS, EDITS, PAUSE = 30, 20, 3.0

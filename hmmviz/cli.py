@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hmmviz.files.model_file import load_work
+from hmmviz.model.errors import InputError
 from hmmviz.ui.session import START_FILE_VARIABLE
 
 
@@ -23,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if options.model_file:
         try:
             load_work(options.model_file)
-        except ValueError as error:
+        except InputError as error:
             parser.error(str(error))
         os.environ[START_FILE_VARIABLE] = str(options.model_file.resolve())
     flags = [f"--server.port={options.port}"] if options.port else []

@@ -1,5 +1,6 @@
 """Learn: training starts by itself, and can then be scrubbed through."""
 
+from hmmviz.model.errors import InputError
 from hmmviz.ui import controls
 from hmmviz.ui.board import board
 from hmmviz.ui.panels.learning import Replay, counting_panels, progress_panel
@@ -23,7 +24,7 @@ def learn(space: Workspace) -> None:
         board(space, [progress_panel(job)], poll=True)
         return
     if job.error:
-        raise ValueError(str(job.error))
+        raise InputError(str(job.error))
     board(space, Replay(space, data, job).player())
     if job.was_stopped or is_adopted:
         controls.button(space, "Train again", lambda: space.scratch.update(job=None, adopted=None))

@@ -3,8 +3,8 @@
 from functools import partial
 
 from hmmviz.model.models import HMM
-from hmmviz.teaching.document import strong
 from hmmviz.teaching.exercises import TASKS
+from hmmviz.text.document import strong
 from hmmviz.ui import controls
 from hmmviz.ui.answer_sheet import answer_grids, clear_answers, marked_sheet
 from hmmviz.ui.board import Button, Panel, board

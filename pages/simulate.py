@@ -4,8 +4,9 @@ from functools import partial
 
 from hmmviz.algorithms.sampling import Sample, sample
 from hmmviz.algorithms.statistics import expected_totals, length_cap
-from hmmviz.files.csv_export import csv_text
-from hmmviz.files.sequences import sample_fasta, sample_rows
+from hmmviz.files.write.csv import csv_text
+from hmmviz.files.write.sequences import sample_fasta, sample_rows
+from hmmviz.model.errors import InputError
 from hmmviz.model.limits import MAX_OBSERVATIONS
 from hmmviz.model.table import Entry
 from hmmviz.ui import controls
@@ -50,7 +51,7 @@ def draw(space: Workspace, count: int, length: int, seed: int) -> Sample:
         count * (length if mean > longest_exact(model) / 10 and length > longest_exact(model) else mean)
         > MOST_SYMBOLS * 1.001
     ):
-        raise ValueError(
+        raise InputError(
             f"That is past this page's limit of {MOST_SYMBOLS:,} symbols. Ask for fewer or shorter sequences."
         )
     return sample(model, count, length, seed)

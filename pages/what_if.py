@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from hmmviz.model.errors import InputError
 from hmmviz.model.table import Entry
 from hmmviz.ui import controls
 from hmmviz.ui.board import board
@@ -33,7 +34,7 @@ def what_if(space: Workspace) -> list[Entry]:
             state = controls.select(space, "Posterior of", "what-if.state", states, width=130)
             time = controls.number(space, "At position", "position", 1, len(space.batch().rows), 2, 90)
     if tab == "compare" and not rival:
-        raise ValueError("Pin this model, and then edit it or open another, to compare the two.")
+        raise InputError("Pin this model, and then edit it or open another, to compare the two.")
     if tab == "compare":
         board(space, comparison_panels(space, rival))
     else:

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmviz.algorithms.decoding import trace
+from hmmviz.algorithms.forward_backward import backward, forward
 from hmmviz.algorithms.kernels.combine import FEW_STATES, count_in_logs, weigh_arrivals
-from hmmviz.algorithms.sweep import Batch, Weights, best_sweep, require_possible, sweep, sweep_both_ways, weights_of
-from hmmviz.algorithms.trellis import backward, forward
+from hmmviz.algorithms.kernels.sweeps import best_sweep, require_possible, sweep, sweep_both_ways
+from hmmviz.algorithms.kernels.weights import Weights, weights_of
+from hmmviz.algorithms.viterbi import trace
+from hmmviz.model.batch import Batch
 from hmmviz.model.models import HMM
-from hmmviz.model.probability import log_of
 from hmmviz.model.table import Entry
+from hmmviz.text.numbers import log_of
 
 
 class Tables(NamedTuple):

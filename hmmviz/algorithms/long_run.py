@@ -9,6 +9,7 @@ import numpy as np
 
 from hmmviz.algorithms.emitting import normalised_rows
 from hmmviz.algorithms.kernels.walks import occupancy
+from hmmviz.model.errors import InputError
 from hmmviz.model.models import MarkovChain, Model, as_chain
 from hmmviz.model.rows import normalised
 
@@ -101,7 +102,7 @@ def n_step_matrix(chain: Model, steps: int) -> np.ndarray:
 
 def _checked(steps: int) -> int:
     if not isinstance(steps, int | np.integer) or steps < 0:
-        raise ValueError(f"The number of steps must be a whole number from 0, not {steps!r}.")
+        raise InputError(f"The number of steps must be a whole number from 0, not {steps!r}.")
     return int(steps)
 
 

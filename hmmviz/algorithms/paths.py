@@ -10,10 +10,13 @@ from itertools import count as counter
 
 import numpy as np
 
-from hmmviz.algorithms.decoding import cell_times, step_scores, trace, viterbi
-from hmmviz.algorithms.sweep import LN2, Batch, Swept, Weights, log_weights_of, one_sequence, sweep, weights_of
+from hmmviz.algorithms.forward_backward import Trellis, exp
+from hmmviz.algorithms.kernels.sweeps import Swept, sweep
+from hmmviz.algorithms.kernels.weights import LN2, Weights, log_weights_of, weights_of
 from hmmviz.algorithms.terms import parameter
-from hmmviz.algorithms.trellis import Trellis, exp
+from hmmviz.algorithms.viterbi import cell_times, step_scores, trace, viterbi
+from hmmviz.model.batch import Batch, one_sequence
+from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import CODE, Observations, decode, encode
@@ -83,15 +86,15 @@ def read_path(model: Model, path: Observations, observations: Observations | Bat
     hmm = as_hmm(model)
     visits = encode(hmm.states, path, "state")
     if not len(visits) and (observations is None or not hmm.has_end):
-        raise ValueError("The path is empty. Give at least one state.")
+        raise InputError("The path is empty. Give at least one state.")
     if visits.max(initial=0) == len(hmm.states):
-        raise ValueError(f"Position {visits.argmax() + 1} of the path is missing. A path names every state.")
+        raise InputError(f"Position {visits.argmax() + 1} of the path is missing. A path names every state.")
     if observations is None:
         return Path(hmm, visits)
     rows = one_sequence(hmm, observations).rows
     emitting = np.count_nonzero(~hmm.is_silent[visits])
     if emitting != len(rows):
-        raise ValueError(f"The path has {emitting:,} emitting states, but there are {len(rows):,} observations.")
+        raise InputError(f"The path has {emitting:,} emitting states, but there are {len(rows):,} observations.")
     return Path(hmm, completed(hmm, visits), rows)
 
 
@@ -142,7 +145,7 @@ def best_paths(model: Model, observations: Observations | Batch, count: int) -> 
     Read backwards, every other path follows an earlier one, turns off it, and then follows Viterbi's winners.
     """
     if not isinstance(count, int | np.integer) or count < 1:
-        raise ValueError(f"The count must be a whole number from 1, not {count!r}.")
+        raise InputError(f"The count must be a whole number from 1, not {count!r}.")
     best = viterbi(model, observations)
     trellis, found, order = best.trellis, [], counter()
     turns: list[tuple[float, int, np.ndarray, int]] = []

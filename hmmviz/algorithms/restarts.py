@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
+from hmmviz.algorithms.baum_welch import Hold, Training, held_rows
 from hmmviz.algorithms.emitting import normalised_rows
-from hmmviz.algorithms.learning import Hold, Training, held_rows
 from hmmviz.model.models import HMM
-from hmmviz.model.rows import shared_out
 
 
 def random_start(model: HMM, seed: int, states: int | None = None, hold: Hold = ()) -> HMM:
@@ -43,51 +40,3 @@ def train_each(starts: Sequence[HMM], train: Callable[[HMM], Training]) -> list[
     """Two at a time: the kernels release the GIL."""
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(train, starts))
-
-
-@dataclass(frozen=True)
-class Match:
-    """`pairs[i]` is the true state most like learned state i. `error` is the largest difference in a parameter."""
-
-    pairs: dict[int, int]
-    error: float
-
-
-def match_states(learned: HMM, truth: HMM) -> Match:
-    """Labels come back permuted. The error covers transitions and emissions: one sequence has only one start."""
-    import networkx as nx  # Slow to import, and training does not need it.
-
-    size, graph = len(learned.states), nx.Graph()
-    mine, true = (np.column_stack([model.emissions, model.transitions.diagonal()]) for model in (learned, truth))
-    for i, j in np.ndindex(size, len(truth.states)):
-        if (learned.is_silent[i], learned.is_end[i]) == (truth.is_silent[j], truth.is_end[j]):
-            graph.add_edge(i, size + j, weight=np.abs(mine[i] - true[j]).sum() + 1e-9 * (i != j))
-    pairs = dict(sorted((min(edge), max(edge) - size) for edge in nx.min_weight_matching(graph)))
-    ours, theirs = list(pairs), list(pairs.values())
-    moves = learned.transitions[np.ix_(ours, ours)] - truth.transitions[np.ix_(theirs, theirs)]
-    emitted = learned.emissions[ours] - truth.emissions[theirs]
-    return Match(pairs, float(max(np.abs(moves).max(), np.abs(emitted).max())))
-
-
-def rounded(model: HMM, original: HMM) -> HMM:
-    """In short decimals, but for rows that are the original's own. Nothing possible becomes impossible."""
-    parts = {}
-    for (name, table), before in zip(model.tables.items(), original.tables.values()):
-        rows = {}
-        for i in np.flatnonzero(table.values.any(axis=1)).tolist():
-            is_own = table.values.shape == before.values.shape and (table.values[i] == before.values[i]).all()
-            rows[i] = before.row(i) if is_own else shared_out(Fraction(1), table.row(i), places=4)
-        parts[str(name)] = table.with_rows(rows)
-    return model.replace(**parts)
-
-
-def twin_states(model: HMM) -> list[tuple[int, int]]:
-    """Pairs of states that swapping would not change. Training treats them alike, so it can never separate them."""
-    twins = []
-    for i, j in zip(*np.triu_indices(len(model.states), 1)):
-        if not model.is_silent[i] and (model.emissions[i] == model.emissions[j]).all():
-            order = np.arange(len(model.states))
-            order[[i, j]] = j, i
-            if model.initial[i] == model.initial[j] and (model.transitions[order][:, order] == model.transitions).all():
-                twins.append((int(i), int(j)))
-    return twins

@@ -6,6 +6,7 @@ import numpy as np
 
 from hmmviz.algorithms.emitting import normalised_rows
 from hmmviz.algorithms.kernels.walks import walk
+from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import MAX_OBSERVATIONS
 from hmmviz.model.models import HMM, Model, as_hmm
@@ -49,15 +50,15 @@ def sample(model: Model, count: int = 1, length: int | None = None, seed: int | 
     """`length` is each sequence's length or, if the model has an end, the most it may be."""
     hmm = as_hmm(model)
     if length is None and not hmm.has_end:
-        raise ValueError("This model has no end state, so give the length of a sequence.")
+        raise InputError("This model has no end state, so give the length of a sequence.")
     for name, value, least in (("count", count, 1), ("length", 1 if length is None else length, 1)):
         if not isinstance(value, int | np.integer) or not least <= value <= MAX_SAMPLED:
-            raise ValueError(f"The {name} must be a whole number from {least} to {MAX_SAMPLED:,}, not {value!r}.")
+            raise InputError(f"The {name} must be a whole number from {least} to {MAX_SAMPLED:,}, not {value!r}.")
     cap = int(length or MAX_OBSERVATIONS)
     walker = _Walker(hmm, int(count), seed)
     fits = walker.run(cap) if hmm.has_end else count * cap <= MAX_SAMPLED
     if not fits and length:
-        raise ValueError(f"{count:,} sequences of {length:,} are past the limit of {MAX_SAMPLED:,} sampled symbols.")
+        raise InputError(f"{count:,} sequences of {length:,} are past the limit of {MAX_SAMPLED:,} sampled symbols.")
     if not fits:
         walker.run(cap := MAX_SAMPLED // count)
     states, symbols = np.empty((2, walker.lengths.sum() if hmm.has_end else count * cap), np.int16)
@@ -78,7 +79,7 @@ _NOWHERE = np.empty(0, np.int16)
 class _Walker:
     def __init__(self, model: HMM, count: int, seed: int | None) -> None:
         if seed is not None and (not isinstance(seed, int | np.integer) or seed < 0):
-            raise ValueError(f"The seed must be a whole number from 0, not {seed!r}.")
+            raise InputError(f"The seed must be a whole number from 0, not {seed!r}.")
         moves = _cumulative(np.vstack([model.transitions, model.initial]))
         self.tables = (moves, _cumulative(model.emissions), model.is_silent, model.is_end)
         self.seed = np.random.SeedSequence(seed).generate_state(1, np.uint64)[0]

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
 from hmmviz.model.table import Entry
 
@@ -125,4 +126,4 @@ def exact_cells(model: HMM, rows: np.ndarray, algorithm: Algorithm) -> Callable[
 def check_exact_size(model: HMM, length: int) -> None:
     """Digits grow with the length, so exact work grows with its square."""
     if length**2 * np.count_nonzero(model.transitions) > MAX_EXACT_WORK:
-        raise ValueError(f"{length:,} observations are too many for exact fractions. Leave out exact=True.")
+        raise InputError(f"{length:,} observations are too many for exact fractions. Leave out exact=True.")

@@ -7,12 +7,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from hmmviz.algorithms.baum_welch import Training, climb
 from hmmviz.algorithms.counts import Tables
-from hmmviz.algorithms.decoding import trace
+from hmmviz.algorithms.forward_backward import forward
 from hmmviz.algorithms.kernels.scaled import scaled_totals
-from hmmviz.algorithms.learning import Training, climb
-from hmmviz.algorithms.sweep import LN2, Batch, Weights, best_sweep, sweep, weights_of
-from hmmviz.algorithms.trellis import forward
+from hmmviz.algorithms.kernels.sweeps import best_sweep, sweep
+from hmmviz.algorithms.kernels.weights import LN2, Weights, weights_of
+from hmmviz.algorithms.viterbi import trace
+from hmmviz.model.batch import Batch
+from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
 from hmmviz.model.rows import shared_out
 from hmmviz.model.table import Entry, TableName
@@ -36,7 +39,7 @@ class Dials:
 
     def __init__(self, model: HMM, entries: Sequence[Entry]) -> None:
         if len(set(entries)) < len(entries):
-            raise ValueError("Pick two different cells.")
+            raise InputError("Pick two different cells.")
         self.model, self.entries = model, entries
         self.rest = {(entry.table, entry.row): self._rest_of_row(entry) for entry in entries}
 
@@ -44,15 +47,15 @@ class Dials:
         """How the rest of the entry's row shares what is left."""
         model, row = self.model, self.model.tables[entry.table].values[entry.row]
         if not row.any():
-            raise ValueError(f"{model.name_of(entry)} cannot vary: that state is silent or the end.")
+            raise InputError(f"{model.name_of(entry)} cannot vary: that state is silent or the end.")
         others = ~np.isin(np.arange(len(row)), self._columns(entry.table, entry.row))
         if entry.table == "transitions" and model.is_silent[entry.row]:
             if model.is_silent[entry.column] and not row[entry.column]:
-                raise ValueError(f"{model.name_of(entry)} would be a new step between silent states; type it first.")
+                raise InputError(f"{model.name_of(entry)} would be a new step between silent states; type it first.")
             others &= (row > 0) | ~model.is_silent
         shares = row * others if (row * others).any() else others * 1.0
         if not shares.any():
-            raise ValueError(f"{model.name_of(entry)} cannot vary freely: no other cell of its row can take the rest.")
+            raise InputError(f"{model.name_of(entry)} cannot vary freely: no other cell of its row can take the rest.")
         return shares / shares.sum()
 
     def _columns(self, table: TableName, row: int) -> list[int]:
@@ -84,7 +87,7 @@ class Dials:
         for (table, row), shares in self.rest.items():
             chosen = {entry.column: value for entry, value in zip(self.entries, values) if entry[:2] == (table, row)}
             if sum(chosen.values()) > 1:
-                raise ValueError("These two cells share a row, so together they cannot pass 1.")
+                raise InputError("These two cells share a row, so together they cannot pass 1.")
             rest = shared_out(Fraction(1 - sum(chosen.values())), [Fraction(share) for share in shares], places=4)
             model = model.with_rows(table, {row: [chosen.get(column, value) for column, value in enumerate(rest)]})
         return model

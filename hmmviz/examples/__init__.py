@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from hmmviz.files.model_file import load_work
-from hmmviz.model.errors import quoted
+from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.models import Model
 from hmmviz.model.work import Record, Work
 
@@ -55,7 +55,7 @@ def example(name: str) -> Model:
 @cache
 def load_example(name: str) -> Example:
     if name not in EXAMPLES:
-        raise ValueError(f"There is no example {quoted(name)}. The examples are {', '.join(EXAMPLES)}.")
+        raise InputError(f"There is no example {quoted(name)}. The examples are {', '.join(EXAMPLES)}.")
     stored = load_work(files(__name__).joinpath(f"{name}.json").read_bytes())
     work = replace(stored, example=name, extra={})
     lesson = tuple(

@@ -8,7 +8,7 @@ from hmmviz.algorithms.what_if import Band
 from hmmviz.figures.base import INK, LIT, MUTED, PAPER, Figure, Size, fitted, text_on
 from hmmviz.figures.canvas import Canvas, rectangle
 from hmmviz.figures.strips import commonest
-from hmmviz.teaching.palette import state_colour
+from hmmviz.text.palette import state_colour
 
 LEFT, RIGHT, BOTTOM = 44, 12, 42
 

@@ -25,7 +25,7 @@ from hmmviz.figures.base import (
     plot,
     tinted,
 )
-from hmmviz.teaching.palette import state_colour
+from hmmviz.text.palette import state_colour
 
 MOST_POINTS = 1000
 MOST_BARS = 40

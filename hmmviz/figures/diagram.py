@@ -25,7 +25,7 @@ from hmmviz.figures.geometry import Scene, arrows, curve, freest_direction, scen
 from hmmviz.figures.layout import Layout, layout_of
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.table import Entry
-from hmmviz.teaching.palette import state_colour
+from hmmviz.text.palette import state_colour
 
 MOST_ARROWS = 150
 MOST_LABELS = 25

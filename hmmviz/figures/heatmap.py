@@ -6,15 +6,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from hmmviz.algorithms.decoding import BestPath, cell_times, source_time, winning_steps
+from hmmviz.algorithms.forward_backward import Trellis
 from hmmviz.algorithms.terms import Cell
-from hmmviz.algorithms.trellis import Trellis
+from hmmviz.algorithms.viterbi import BestPath, cell_times, source_time, winning_steps
 from hmmviz.figures.base import DEFAULT_SIZE, INK, LIT, MUTED, Figure, Size, fitted, literal, text_width, tinted
 from hmmviz.figures.canvas import Canvas, points_trace, rectangle
 from hmmviz.model.models import HMM, MISSING
 from hmmviz.teaching.explain import CellTable, Number, cell_number, effort_for, log_shares, share_text
-from hmmviz.teaching.palette import state_colour
 from hmmviz.teaching.steps import has_start_column
+from hmmviz.text.palette import state_colour
 
 SHADE = "#4a74ad"
 HEADER = 24

@@ -8,7 +8,7 @@ import numpy as np
 from hmmviz.figures.base import FAINT, INK, LIT, MUTED, Figure, Size, fitted, literal, text_on, text_width, tinted
 from hmmviz.figures.canvas import Canvas, rectangle
 from hmmviz.model.models import MISSING
-from hmmviz.teaching.palette import state_colour
+from hmmviz.text.palette import state_colour
 
 AXIS = 18
 

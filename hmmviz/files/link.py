@@ -9,7 +9,8 @@ from functools import lru_cache
 from typing import Any
 
 from hmmviz.files.model_file import model_document, parse_json, sequences_document, work_from
-from hmmviz.files.text import as_text
+from hmmviz.files.source import as_text
+from hmmviz.model.errors import InputError
 from hmmviz.model.limits import MAX_BYTES, check_bytes
 from hmmviz.model.work import Record, Work
 
@@ -19,7 +20,7 @@ MAX_LENGTH = 50_000
 MAX_TEXT = 1_200_000
 
 
-class TooLongForLink(ValueError):
+class TooLongForLink(InputError):
     pass
 
 
@@ -51,7 +52,7 @@ def _compact(document: Mapping[str, Any]) -> bytes:
 
 def from_link(link: str) -> tuple[Work, dict[str, Any]]:
     unpacker = zlib.decompressobj()
-    damaged = ValueError("The link is damaged or incomplete. Copy the whole of it, or ask for the file.")
+    damaged = InputError("The link is damaged or incomplete. Copy the whole of it, or ask for the file.")
     try:
         data = unpacker.decompress(base64.urlsafe_b64decode(link + "=="), MAX_BYTES + 1)
     except (ValueError, zlib.error):

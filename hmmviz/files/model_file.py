@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from hmmviz.files.text import Source, as_text, read_bytes
-from hmmviz.model.errors import ModelError, quoted
+from hmmviz.files.source import Source, as_text, read_bytes
+from hmmviz.model.errors import InputError, ModelError, quoted
 from hmmviz.model.limits import MAX_BYTES, check_length, check_names
 from hmmviz.model.models import HMM, MarkovChain, Model
 from hmmviz.model.observations import CODE, encode
@@ -196,19 +196,19 @@ def _records_from(model: Model, sequences: Any) -> tuple[Record, ...]:
     for number, entry in enumerate(sequences, 1):
         try:
             records.append(_record_from(model, entry if isinstance(entry, dict) else {"observations": entry}))
-        except ValueError as error:
+        except InputError as error:
             raise ModelError(f"Sequence {number}: {error}") from None
     return tuple(records)
 
 
 def check_sequence_count(count: int) -> None:
     if count > MAX_SEQUENCES:
-        raise ValueError(f"{count:,} sequences are past the limit of {MAX_SEQUENCES:,} sequences.")
+        raise InputError(f"{count:,} sequences are past the limit of {MAX_SEQUENCES:,} sequences.")
 
 
 def _record_from(model: Model, entry: Mapping[str, Any]) -> Record:
     if unknown := entry.keys() - {"name", "observations", "states", "symbols_hex", "states_hex"}:
-        raise ValueError(f"{quoted(min(unknown))} is none of its keys: name, observations and states.")
+        raise InputError(f"{quoted(min(unknown))} is none of its keys: name, observations and states.")
     name, observations, states = (
         str(entry.get("name", ""))[:200],
         entry.get("observations", ""),
@@ -217,7 +217,7 @@ def _record_from(model: Model, entry: Mapping[str, Any]) -> Record:
     if "symbols_hex" in entry:
         codes, truth = (_from_hex(entry.get(key, "")) for key in ("symbols_hex", "states_hex"))
         if codes.max(initial=0) > len(model.alphabet) or truth.max(initial=0) >= len(model.states):
-            raise ValueError("It holds a position that the model does not have.")
+            raise InputError("It holds a position that the model does not have.")
         return Record.of(model, codes, name, truth)
     if isinstance(observations, str) and isinstance(states, str):
         return Record(observations, name, states)
@@ -226,4 +226,7 @@ def _record_from(model: Model, entry: Mapping[str, Any]) -> Record:
 
 def _from_hex(text: object) -> np.ndarray:
     check_length(len(str(text)) // 2)
-    return np.frombuffer(bytes.fromhex(str(text)), np.uint8).astype(CODE)
+    try:
+        return np.frombuffer(bytes.fromhex(str(text)), np.uint8).astype(CODE)
+    except ValueError:
+        raise InputError(f"{quoted(text)} is not in hexadecimal.") from None

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 
 
-class ModelError(ValueError):
+class InputError(ValueError):
+    """Bad input. Its message is a sentence for the user; any other exception is a fault of ours."""
+
+
+class ModelError(InputError):
     """The names or tables do not make a model."""
 
 
-class ImpossibleSequence(ValueError):
+class ImpossibleSequence(InputError):
     """No path explains the observations. `position` counts from 1; one past the last means that none can end."""
 
     def __init__(self, message: str, position: int = 0) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hmmviz.model.errors import ModelError, quoted
+from hmmviz.model.errors import InputError, ModelError, quoted
 
 MAX_STATES = 50
 MAX_SYMBOLS = 200
@@ -23,13 +23,13 @@ def check_names(states: Sequence[object], symbols: Sequence[object] = ()) -> Non
 
 def check_length(observations: int, states: int = 1) -> None:
     if observations > MAX_OBSERVATIONS:
-        raise ValueError(f"{observations:,} observations are past the limit of {MAX_OBSERVATIONS:,}.")
+        raise InputError(f"{observations:,} observations are past the limit of {MAX_OBSERVATIONS:,}.")
     if observations * states > MAX_CELLS:
-        raise ValueError(
+        raise InputError(
             f"{observations:,} observations × {states} states are past the limit of {MAX_CELLS:,} trellis cells."
         )
 
 
 def check_bytes(size: int, what: str = "The file") -> None:
     if size > MAX_BYTES:
-        raise ValueError(f"{what} is past the limit of {MAX_BYTES >> 20} MB.")
+        raise InputError(f"{what} is past the limit of {MAX_BYTES >> 20} MB.")

@@ -12,8 +12,8 @@ import numpy as np
 
 from hmmviz.model.errors import ModelError, quoted
 from hmmviz.model.lazy import lazy
-from hmmviz.model.probability import show_parameter
 from hmmviz.model.table import TITLES, Entry, Table, TableName, check_sums, place_name, read_table, sums_to_one
+from hmmviz.text.numbers import show_parameter
 
 MISSING = "?"
 

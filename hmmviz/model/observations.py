@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from hmmviz.model.errors import all_quoted, quoted
+from hmmviz.model.errors import InputError, all_quoted, quoted
 from hmmviz.model.models import MISSING
 
 Observations = str | Iterable[Any]
@@ -34,10 +34,10 @@ def encode(names: tuple[str, ...], observations: Observations, kind: str = "symb
         if observations.ndim == 2 and observations.shape[1] == 1:
             observations = observations[:, 0]
         if observations.ndim != 1:
-            raise ValueError(f"Expected one sequence of {kind}s, not an array of shape {observations.shape}.")
+            raise InputError(f"Expected one sequence of {kind}s, not an array of shape {observations.shape}.")
         return reader.integers(observations) if observations.dtype.kind in "iu" else reader.items(observations.tolist())
     if not isinstance(observations, Iterable):
-        raise ValueError(f"Expected a list of {kind}s or text, not {quoted(observations)}.")
+        raise InputError(f"Expected a list of {kind}s or text, not {quoted(observations)}.")
     return reader.items(list(observations))
 
 
@@ -90,7 +90,7 @@ class _Reader:
         try:
             distinct = dict.fromkeys(items)
         except TypeError:
-            raise ValueError(f"Expected one sequence of {self.kind}s, not a list of lists.") from None
+            raise InputError(f"Expected one sequence of {self.kind}s, not a list of lists.") from None
         for item in distinct:
             distinct[item] = self._item(item)
             if distinct[item] is None:
@@ -161,15 +161,15 @@ class _Reader:
             return same
         return [code for code, name in enumerate(self.folded) if name.startswith(folded)]
 
-    def _unknown(self, item: object, position: int) -> ValueError:
+    def _unknown(self, item: object, position: int) -> InputError:
         word, place = str(item), f"{quoted(item)} at position {position:,}"
         if isinstance(item, int | np.integer) and not self.numbered:
-            return ValueError(f"{place} is no {self.kind}'s number: they run from 0 to {len(self.names) - 1}.")
+            return InputError(f"{place} is no {self.kind}'s number: they run from 0 to {len(self.names) - 1}.")
         if matches := self._matches(word):
-            return ValueError(f"{place} could be {' or '.join(quoted(self.names[code]) for code in matches[:4])}.")
+            return InputError(f"{place} could be {' or '.join(quoted(self.names[code]) for code in matches[:4])}.")
         nearest = difflib.get_close_matches(_folded(word[:100]), self.folded, n=1, cutoff=0.4)
         if nearest:
             advice = f"Did you mean {quoted(self.names[self.folded.index(nearest[0])], 60)}?"
         else:
             advice = f"The {self.kind}s are {all_quoted(self.names)}."
-        return ValueError(f"Unknown {self.kind} {place}. {advice}")
+        return InputError(f"Unknown {self.kind} {place}. {advice}")

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 
 from hmmviz.model.errors import ModelError
-from hmmviz.model.probability import decimal_places, show
 from hmmviz.model.table import sums_to_one
+from hmmviz.text.numbers import decimal_places, show
 
 Row = list[Fraction]
 

@@ -8,8 +8,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from hmmviz.model.errors import ModelError, all_quoted, quoted
-from hmmviz.model.probability import ONE_WITH_FLOAT_NOISE, parse_probability, show, show_parameter
+from hmmviz.model.errors import InputError, ModelError, all_quoted, quoted
+from hmmviz.model.probability import ONE_WITH_FLOAT_NOISE, parse_probability
+from hmmviz.text.numbers import show, show_parameter
 
 TableName = Literal["initial", "transitions", "emissions"]
 TITLES: dict[TableName, str] = {"initial": "Start", "transitions": "Transitions", "emissions": "Emissions"}
@@ -88,7 +89,7 @@ def read_table(name: TableName, source: Any, rows: Sequence[str], columns: Seque
         for j, value in _by_position(entries, columns, place_name(name, rows[i]), "entries"):
             try:
                 exact[i][j] = parse_probability(value)
-            except ValueError as error:
+            except InputError as error:
                 raise ModelError(f"{place_name(name, rows[i], columns[j])}: {error}.") from None
     return Table(np.zeros(shape)).with_rows(exact)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import check_bytes, check_length, check_names
 from hmmviz.model.models import Model
@@ -34,11 +35,11 @@ class Record:
                 self._read[names, kind] = encode(
                     names, self.states if kind == "true state" else self.observations, kind
                 )
-            except ValueError as error:
+            except InputError as error:
                 self._read[names, kind] = str(error)
         result = self._read[names, kind]
         if isinstance(result, str):
-            raise ValueError(result)
+            raise InputError(result)
         return result
 
     def codes(self, model: Model) -> np.ndarray:
@@ -47,7 +48,7 @@ class Record:
     def readable_codes(self, model: Model) -> np.ndarray | None:
         try:
             return self.codes(model)
-        except ValueError:
+        except InputError:
             return None
 
     def true_states(self, model: Model) -> np.ndarray | None:
@@ -55,7 +56,7 @@ class Record:
         try:
             states = self._codes(model.states, "true state")
             return states if len(states) == len(self.codes(model)) > 0 and states.max() < len(model.states) else None
-        except ValueError:
+        except InputError:
             return None
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from hmmviz.algorithms.long_run import LongRun
 from hmmviz.model.models import HMM
-from hmmviz.model.probability import show
-from hmmviz.teaching.document import Block, Braced, Formula, listed, paragraph, strong
+from hmmviz.text.document import Block, Braced, Formula, listed, paragraph, strong
+from hmmviz.text.numbers import show
 
 
 def geometric_length(q: float) -> list[Block]:

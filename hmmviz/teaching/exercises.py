@@ -9,21 +9,22 @@ from itertools import pairwise
 
 import numpy as np
 
-from hmmviz.algorithms.decoding import viterbi, winners
 from hmmviz.algorithms.long_run import long_run
 from hmmviz.algorithms.paths import Path
-from hmmviz.algorithms.sweep import Batch
 from hmmviz.algorithms.terms import Cell
+from hmmviz.algorithms.viterbi import viterbi, winners
+from hmmviz.model.batch import Batch
+from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
 from hmmviz.model.observations import CODE
-from hmmviz.model.probability import show_parameter
 from hmmviz.model.table import TITLES
-from hmmviz.teaching.document import Block, Formula, Grid, Heading, Inline, Link, paragraph, state_spans
 from hmmviz.teaching.explain import exactly
 from hmmviz.teaching.formulas import path_product, result
 from hmmviz.teaching.notation import Style
 from hmmviz.teaching.reestimation import reestimation_blocks
 from hmmviz.teaching.solution import algorithm_blocks, column_labels, model_blocks, observations_block, table_for
+from hmmviz.text.document import Block, Formula, Grid, Heading, Inline, Link, paragraph, state_spans
+from hmmviz.text.numbers import show_parameter
 
 TASKS = {
     "forward": ("Forward", "Fill in the forward table, and give the probability of the observations."),
@@ -63,10 +64,10 @@ class Recipe:
 
     def __post_init__(self) -> None:
         if self.task not in TASKS:
-            raise ValueError(f"The task must be one of {', '.join(TASKS)}.")
+            raise InputError(f"The task must be one of {', '.join(TASKS)}.")
         for name, most in (("states", MAX_STATES), ("symbols", MAX_SYMBOLS), ("length", MAX_LENGTH)):
             if not 2 <= getattr(self, name) <= most:
-                raise ValueError(f"An exercise's {name} must be from 2 to {most}.")
+                raise InputError(f"An exercise's {name} must be from 2 to {most}.")
 
 
 def make_exercise(recipe: Recipe, seed: int = 0, student: str = "", taken: Sequence[Exercise] = ()) -> Exercise:
@@ -78,12 +79,12 @@ def make_exercise(recipe: Recipe, seed: int = 0, student: str = "", taken: Seque
         exercise = _drawn(recipe, draw, student, parts=10 if attempt < ATTEMPTS // 10 else 20)
         if (exercise.model, exercise.codes) not in used and _is_instructive(recipe, exercise):
             return exercise
-    raise ValueError("There are not that many different problems of this size. Choose more states or symbols.")
+    raise InputError("There are not that many different problems of this size. Choose more states or symbols.")
 
 
 def variants(recipe: Recipe, students: Sequence[str], seed: int = 0) -> list[Exercise]:
     if len(students) > MAX_VARIANTS:
-        raise ValueError(f"{len(students):,} variants are past the limit of {MAX_VARIANTS}.")
+        raise InputError(f"{len(students):,} variants are past the limit of {MAX_VARIANTS}.")
     made: list[Exercise] = []
     for student in students:
         made.append(make_exercise(recipe, seed, student, made))
@@ -95,7 +96,7 @@ def students_from(text: str) -> list[str]:
     names = [" ".join(line.split())[:100] for line in text.splitlines() if line.strip()]
     if len(names) == 1 and names[0].isdecimal():
         if not 0 < int(names[0]) <= MAX_VARIANTS:
-            raise ValueError(f"The count must be from 1 to the limit of {MAX_VARIANTS}.")
+            raise InputError(f"The count must be from 1 to the limit of {MAX_VARIANTS}.")
         return [f"Variant {number + 1}" for number in range(int(names[0]))]
     return names
 

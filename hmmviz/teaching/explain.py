@@ -6,15 +6,17 @@ from fractions import Fraction
 
 import numpy as np
 
-from hmmviz.algorithms.decoding import winners
-from hmmviz.algorithms.sweep import Batch, require_possible
+from hmmviz.algorithms.forward_backward import Trellis, backward, forward
+from hmmviz.algorithms.kernels.sweeps import require_possible
 from hmmviz.algorithms.terms import TOTAL, Cell, Factor, parameter
-from hmmviz.algorithms.trellis import Trellis, backward, forward
+from hmmviz.algorithms.viterbi import winners
+from hmmviz.model.batch import Batch
+from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM
-from hmmviz.model.probability import is_readable, log_of, show, show_from_log, show_log, show_parameter, show_percent
 from hmmviz.model.table import Entry
 from hmmviz.teaching.notation import LOG_BASES
+from hmmviz.text.numbers import is_readable, log_of, show, show_from_log, show_log, show_parameter, show_percent
 
 # Multiplications of fractions that one explanation may cost.
 QUICK_FRACTIONS = 200
@@ -162,7 +164,7 @@ class Explanation:
 def explain(table: CellTable, cell: Cell = TOTAL, effort: int = QUICK_FRACTIONS) -> Explanation:
     """The arithmetic of one cell, or of the total. It costs the same anywhere in a table."""
     if cell != TOTAL and not (0 <= cell.time <= len(table) and 0 <= cell.state < len(table.model.states)):
-        raise ValueError(f"The table has no cell at time {cell.time} and state {cell.state}.")
+        raise InputError(f"The table has no cell at time {cell.time} and state {cell.state}.")
     if isinstance(table, PosteriorTable):
         if cell == TOTAL:
             return explain(table.forward, cell, effort)

@@ -6,12 +6,10 @@ import numpy as np
 
 from hmmviz.algorithms.counts import path_counts
 from hmmviz.algorithms.paths import Path
-from hmmviz.algorithms.sweep import Batch
 from hmmviz.algorithms.terms import TOTAL, Cell, Factor, is_missing, parameter
+from hmmviz.model.batch import Batch
 from hmmviz.model.models import HMM, MISSING
-from hmmviz.model.probability import superscript
 from hmmviz.model.table import Entry
-from hmmviz.teaching.document import Block, Braced, Formula, Inline, Span, joined, listed, paragraph, strong
 from hmmviz.teaching.explain import (
     MAX_FRACTION_DEPTH,
     ExplainedTerm,
@@ -23,6 +21,8 @@ from hmmviz.teaching.explain import (
     total_of,
 )
 from hmmviz.teaching.notation import LOG_NAMES, Notation, Style
+from hmmviz.text.document import Block, Braced, Formula, Inline, Span, joined, listed, paragraph, strong
+from hmmviz.text.numbers import superscript
 
 MOST_TERMS = 4
 MOST_FACTORS = 20

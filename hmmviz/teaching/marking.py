@@ -7,11 +7,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from hmmviz.algorithms.decoding import viterbi as best_path
 from hmmviz.algorithms.paths import read_path
-from hmmviz.algorithms.smoothing import posterior as smoothed
-from hmmviz.algorithms.sweep import Batch, one_sequence
+from hmmviz.algorithms.posterior import posterior as smoothed
 from hmmviz.algorithms.terms import TOTAL, Algorithm, Cell
+from hmmviz.algorithms.viterbi import viterbi as best_path
+from hmmviz.model.batch import Batch, one_sequence
+from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import Observations
 from hmmviz.teaching.rounding import Rounding, Written, exact, roundings, with_strict_zeros, written
@@ -59,9 +60,9 @@ def check_work(
     tables = {"forward": forward, "backward": backward, "viterbi": viterbi, "posterior": posterior}
     given = {name: table for name, table in tables.items() if table is not None}
     if len(given) > 1 or not (given or path is not None or probability is not None):
-        raise ValueError("Give one of forward, backward, viterbi and posterior, or a path, or a probability.")
+        raise InputError("Give one of forward, backward, viterbi and posterior, or a path, or a probability.")
     if obstacle := marking_obstacle(hmm, len(batch.rows)):
-        raise ValueError(obstacle)
+        raise InputError(obstacle)
     name = next(iter(given), "forward" if path is None else "viterbi")
     entries = with_strict_zeros(
         {**_entries(hmm, len(batch.rows), given.get(name)), TOTAL: _written(probability, "The result")}
@@ -88,8 +89,8 @@ def marking_obstacle(model: HMM, length: int) -> str | None:
 def _written(entry: object, place: str) -> Written | None:
     try:
         return written(entry)
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}.") from None
+    except InputError as error:
+        raise InputError(f"{place}: {error}.") from None
 
 
 def _entries(model: HMM, length: int, table: Any) -> dict[Any, Written | None]:
@@ -99,7 +100,7 @@ def _entries(model: HMM, length: int, table: Any) -> dict[Any, Written | None]:
     emitting = np.flatnonzero(~model.is_silent).tolist()
     widths = {len(row) if isinstance(row, list | tuple | np.ndarray) else 0 for row in rows}
     if len(rows) != length or widths - {len(model.states), len(emitting)}:
-        raise ValueError(
+        raise InputError(
             f"The table needs {length} rows, one for each observation, of {len(model.states)} states each."
         )
     return {

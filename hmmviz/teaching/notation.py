@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from hmmviz.teaching.document import Inline, Span
+from hmmviz.text.document import Inline, Span
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from hmmviz.algorithms.sweep import Batch
 from hmmviz.algorithms.terms import TOTAL, Cell, filling_order
+from hmmviz.model.batch import Batch
 from hmmviz.model.models import HMM
-from hmmviz.model.probability import show
 from hmmviz.model.table import Entry
-from hmmviz.teaching.document import Block, Braced, Formula, Inline, paragraph
 from hmmviz.teaching.explain import Number, PosteriorTable, exactly
 from hmmviz.teaching.formulas import result
+from hmmviz.text.document import Block, Braced, Formula, Inline, paragraph
+from hmmviz.text.numbers import show
 
 
 def exact_uses(model: HMM, rows: np.ndarray) -> dict[Entry, list[Fraction]]:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from hmmviz.model.probability import decimal_places, parse_number
+from hmmviz.model.probability import parse_number
+from hmmviz.text.numbers import decimal_places
 
 Rounding = Callable[[Fraction], Fraction]
 FLOAT_NOISE = Fraction(1, 10**11)

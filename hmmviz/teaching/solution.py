@@ -4,21 +4,21 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from hmmviz.algorithms.decoding import viterbi
+from hmmviz.algorithms.forward_backward import Trellis
 from hmmviz.algorithms.paths import Path
-from hmmviz.algorithms.sweep import Batch, one_sequence
 from hmmviz.algorithms.terms import TOTAL, Cell
-from hmmviz.algorithms.trellis import Trellis
-from hmmviz.model.errors import ImpossibleSequence
+from hmmviz.algorithms.viterbi import viterbi
+from hmmviz.model.batch import Batch, one_sequence
+from hmmviz.model.errors import ImpossibleSequence, InputError
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import Observations, decode
-from hmmviz.model.probability import show_parameter
 from hmmviz.model.table import TITLES, TableName
-from hmmviz.teaching.document import Block, Formula, Grid, Heading, Inline, paragraph, state_spans, strong
 from hmmviz.teaching.explain import PATIENT_FRACTIONS, CellTable, PosteriorTable, cell_number, explain
 from hmmviz.teaching.formulas import arithmetic, general_formula, in_words, path_product
 from hmmviz.teaching.notation import Style
 from hmmviz.teaching.steps import INTRODUCTIONS, Walkthrough
+from hmmviz.text.document import Block, Formula, Grid, Heading, Inline, paragraph, state_spans, strong
+from hmmviz.text.numbers import show_parameter
 
 ALGORITHMS = {"forward": "Forward", "backward": "Backward", "posterior": "Posterior", "viterbi": "Viterbi"}
 MAX_TERMS = 20_000
@@ -43,7 +43,7 @@ def worked_solution(
     hmm = as_hmm(model)
     batch = one_sequence(hmm, observations)
     if obstacle := solution_obstacle(hmm, len(batch.rows)):
-        raise ValueError(obstacle)
+        raise InputError(obstacle)
     blocks = [Heading("The model"), *model_blocks(model), observations_block(model, batch.rows)]
     for algorithm in algorithms:
         blocks.append(Heading(ALGORITHMS[algorithm]))

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
-from hmmviz.algorithms.decoding import BestPath, cell_times
 from hmmviz.algorithms.terms import TOTAL, Cell, filling_order
+from hmmviz.algorithms.viterbi import BestPath, cell_times
 from hmmviz.model.lazy import lazy
 from hmmviz.teaching.explain import CellTable
 

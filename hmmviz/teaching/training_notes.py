@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hmmviz.algorithms.baum_welch import Training
 from hmmviz.algorithms.counts import Tables, best_path_counts, expected_counts
-from hmmviz.algorithms.learning import Training
-from hmmviz.algorithms.restarts import match_states, twin_states
-from hmmviz.algorithms.sweep import Batch
+from hmmviz.algorithms.matching import match_states, twin_states
+from hmmviz.model.batch import Batch
 from hmmviz.model.models import HMM
-from hmmviz.model.probability import show, show_log
 from hmmviz.model.table import Entry
-from hmmviz.teaching.document import Block, Braced, Formula, counted, listed, paragraph, strong
+from hmmviz.text.document import Block, Braced, Formula, counted, listed, paragraph, strong
+from hmmviz.text.numbers import show, show_log
 
 SAME_OPTIMUM = 0.5
 

@@ -9,11 +9,10 @@ import numpy as np
 
 from hmmviz.algorithms.long_run import long_run
 from hmmviz.algorithms.terms import TOTAL
-from hmmviz.files.matrix import matrix_from_text
+from hmmviz.files.read.matrix import matrix_from_text
+from hmmviz.model.errors import InputError
 from hmmviz.model.models import as_chain
-from hmmviz.model.probability import exact_text
 from hmmviz.model.table import TITLES
-from hmmviz.teaching.document import Block, Formula, paragraph, strong
 from hmmviz.teaching.exercises import stationary_blocks
 from hmmviz.teaching.explain import explain
 from hmmviz.teaching.formulas import arithmetic, general_formula, in_words, path_product
@@ -21,6 +20,8 @@ from hmmviz.teaching.marking import Mark, Marking, check_values, check_work, mar
 from hmmviz.teaching.reestimation import reestimated, reestimation_blocks
 from hmmviz.teaching.rounding import written
 from hmmviz.teaching.solution import column_labels
+from hmmviz.text.document import Block, Formula, paragraph, strong
+from hmmviz.text.numbers import exact_text
 from hmmviz.ui.component import Event, mount
 from hmmviz.ui.grids import labels
 from hmmviz.ui.panels import shared
@@ -55,7 +56,7 @@ def _readable(space: Workspace, task: str, place: Place) -> str:
 def _problem(text: str) -> str:
     try:
         written(text)
-    except ValueError as error:
+    except InputError as error:
         return f"{error}."
     return ""
 
@@ -76,7 +77,7 @@ def marked_sheet(space: Workspace, task: str, path: str) -> Sheet:
 
 def _check_length(space: Workspace, length: int) -> None:
     if obstacle := marking_obstacle(space.hmm, length):
-        raise ValueError(f"{obstacle} Shorten the observations above, or take a problem from Exercises.")
+        raise InputError(f"{obstacle} Shorten the observations above, or take a problem from Exercises.")
 
 
 def _trellis_sheet(space: Workspace, task: str, path: str) -> Sheet:
@@ -100,7 +101,7 @@ def _trellis_sheet(space: Workspace, task: str, path: str) -> Sheet:
         return sheet
     try:
         marking = check_work(model, batch, **{task: table}, path=path.strip() or None, probability=result or None)
-    except ValueError as error:
+    except InputError as error:
         sheet.verdict = paragraph(str(error), tone="error")
         return sheet
     sheet.marks = {
@@ -152,10 +153,10 @@ def _with_values(
 def _stationary_sheet(space: Workspace) -> Sheet:
     chain = as_chain(space.model)
     if len(chain.states) > 12:
-        raise ValueError("Marking is for hand calculations: its limit for a stationary distribution is 12 states.")
+        raise InputError("Marking is for hand calculations: its limit for a stationary distribution is 12 states.")
     solved = long_run(chain, exact=True).stationary
     if len(solved) > 1:
-        raise ValueError("This chain has several stationary distributions. The Markov chain page shows each.")
+        raise InputError("This chain has several stationary distributions. The Markov chain page shows each.")
     sheet = Sheet({"stationary": ("Stationary distribution", _NO_NAME, labels(chain.states, True))})
     expected = {("stationary", 0, state): Fraction(value) for state, value in enumerate(solved[0])}
     return _with_values(space, "stationary", sheet, expected, stationary_blocks(chain))

@@ -8,10 +8,11 @@ from itertools import islice
 from typing import Any
 
 from hmmviz.figures.base import DARK_COLOURS, Figure, Size
-from hmmviz.files.csv_export import csv_text
-from hmmviz.files.html_export import blocks_html, inline_html
-from hmmviz.model.probability import in_ascii
-from hmmviz.teaching.document import Block, Grid, Inline, paragraph, plain_text
+from hmmviz.files.write.csv import csv_text
+from hmmviz.model.errors import InputError
+from hmmviz.text.document import Block, Grid, Inline, paragraph, plain_text
+from hmmviz.text.html import blocks_html, inline_html
+from hmmviz.text.numbers import in_ascii
 from hmmviz.ui.component import Event, mount
 from hmmviz.ui.workspace import Workspace
 
@@ -195,5 +196,5 @@ def _bounded_csv(table: Rows) -> str:
     header = next(rows)
     text = csv_text(row for part in ([header], islice(rows, MOST_CSV_CELLS // len(header))) for row in part)
     if next(rows, None) is not None:
-        raise ValueError(f"The table is past the limit of {MOST_CSV_CELLS:,} cells in a download. Use the library.")
+        raise InputError(f"The table is past the limit of {MOST_CSV_CELLS:,} cells in a download. Use the library.")
     return text

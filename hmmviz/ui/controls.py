@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from hmmviz.files.html_export import blocks_html
-from hmmviz.teaching.document import Block, Tone, paragraph
+from hmmviz.text.document import Block, Tone, paragraph
+from hmmviz.text.html import blocks_html
 from hmmviz.ui.workspace import Workspace
 
 Option = TypeVar("Option")

@@ -7,18 +7,18 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import streamlit as st
 
-from hmmviz.files.csv_export import csv_text, table_rows
 from hmmviz.files.link import PARAMETER, from_link
-from hmmviz.files.matrix import Matrix, chain_from, with_matrix
 from hmmviz.files.model_file import work_text
-from hmmviz.files.opening import open_file
-from hmmviz.files.script import hmmlearn_obstacle, hmmlearn_script, hmmviz_script
-from hmmviz.files.tikz import tikz_document
+from hmmviz.files.read.matrix import Matrix, chain_from, with_matrix
+from hmmviz.files.read.opening import open_file
+from hmmviz.files.write.csv import csv_text, table_rows
+from hmmviz.files.write.script import hmmlearn_obstacle, hmmlearn_script, hmmviz_script
+from hmmviz.files.write.tikz import tikz_document
 from hmmviz.model.observations import CODE
-from hmmviz.model.probability import show
 from hmmviz.model.table import TITLES, TableName
 from hmmviz.model.work import Work
-from hmmviz.teaching.document import Grid
+from hmmviz.text.document import Grid
+from hmmviz.text.numbers import show
 from hmmviz.ui import controls
 from hmmviz.ui.session import address_query
 from hmmviz.ui.workspace import Workspace

@@ -4,11 +4,12 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import Any
 
-from hmmviz.files.html_export import blocks_html
-from hmmviz.model.probability import parse_number, show
+from hmmviz.model.probability import parse_number
 from hmmviz.model.table import TITLES, Entry, Table, TableName
-from hmmviz.teaching.document import paragraph
-from hmmviz.teaching.palette import state_colour
+from hmmviz.text.document import paragraph
+from hmmviz.text.html import blocks_html
+from hmmviz.text.numbers import show
+from hmmviz.text.palette import state_colour
 from hmmviz.ui import lessons, typing_in
 from hmmviz.ui.component import Event, mount
 from hmmviz.ui.session import address_query

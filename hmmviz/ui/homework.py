@@ -5,13 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from hmmviz.files.html_export import html_document
-from hmmviz.files.latex_export import latex_document
 from hmmviz.files.link import PARAMETER, to_link
+from hmmviz.model.errors import InputError
 from hmmviz.model.work import Record, Work
 from hmmviz.teaching import exercises
-from hmmviz.teaching.document import Block, Grid, Link, Span, counted, strong
 from hmmviz.teaching.exercises import CHAIN_TASKS, TASKS, Exercise, Recipe
+from hmmviz.text.document import Block, Grid, Link, Span, counted, strong
+from hmmviz.text.html import html_document
+from hmmviz.text.latex import latex_document
 from hmmviz.ui import controls
 from hmmviz.ui.board import Panel
 from hmmviz.ui.file_menus import app_address
@@ -69,7 +70,7 @@ def homework_panels(space: Workspace, recipe: Recipe) -> list[Panel]:
         seed = controls.number(space, "Seed", "set.seed", 0, 10**6, 1, 70)
         students = exercises.students_from(names)
         if not students:
-            raise ValueError("Paste your students' names, or type how many variants you want.")
+            raise InputError("Paste your students' names, or type how many variants you want.")
         made = space.remember("variants", (recipe, names, seed), lambda: exercises.variants(recipe, students, seed))
         base, style = app_address(), space.view.style
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from hmmviz.examples import EXAMPLES, load_example
-from hmmviz.files.html_export import blocks_html
-from hmmviz.teaching.document import Block, paragraph, strong
+from hmmviz.text.document import Block, paragraph, strong
+from hmmviz.text.html import blocks_html
 from hmmviz.ui.workspace import Workspace
 
 STEP = "lesson"

@@ -8,6 +8,7 @@ import streamlit as st
 from hmmviz.examples import load_example
 from hmmviz.files.link import PARAMETER, TooLongForLink, from_link, to_link
 from hmmviz.files.model_file import load_work
+from hmmviz.model.errors import InputError
 from hmmviz.model.work import Work
 from hmmviz.ui.workspace import Workspace
 
@@ -30,7 +31,7 @@ def _first_workspace(link: str | None, left_out: str | None) -> Workspace:
         else:
             file = os.environ.get(START_FILE_VARIABLE)
             space = Workspace(load_work(file) if file else load_example("lunch").work)
-    except ValueError as error:
+    except InputError as error:
         space = Workspace(load_example("lunch").work)
         space.say(f"{error} This is the lunch example instead.", "error")
     if left_out:

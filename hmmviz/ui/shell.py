@@ -6,8 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from hmmviz.files.html_export import document_css
+from hmmviz.model.errors import InputError
 from hmmviz.model.table import Entry
+from hmmviz.text.html import document_css
 from hmmviz.ui import server, session
 from hmmviz.ui.board import board, message
 from hmmviz.ui.file_menus import file_menus
@@ -26,7 +27,7 @@ PAGES = {
     "practice": "Practice",
 }
 # A page's body draws its side of the screen, and returns the entries to light up in the grids.
-# If it raises a ValueError, the message takes the place of what it has not drawn.
+# If it raises a InputError, the message takes the place of what it has not drawn.
 Body = Callable[[Workspace], Collection[Entry] | None]
 
 
@@ -72,7 +73,7 @@ def _live(space: Workspace, body: Body, grids: Any) -> None:
         st.rerun()
     try:
         lit = body(space)
-    except ValueError as error:
+    except InputError as error:
         lit = None
         board(space, [message(error)], key="problem")
     with grids:

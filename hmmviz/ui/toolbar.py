@@ -10,7 +10,7 @@ from hmmviz.examples import EXAMPLES, load_example
 from hmmviz.model.limits import MAX_OBSERVATIONS
 from hmmviz.model.models import HMM
 from hmmviz.model.work import Record
-from hmmviz.teaching.document import counted
+from hmmviz.text.document import counted
 from hmmviz.ui import controls
 from hmmviz.ui.workspace import Workspace
 

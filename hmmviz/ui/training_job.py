@@ -5,9 +5,10 @@ import time
 from dataclasses import dataclass
 from functools import partial
 
-from hmmviz.algorithms.learning import Training, baum_welch, viterbi_training
+from hmmviz.algorithms.baum_welch import Training, baum_welch, viterbi_training
 from hmmviz.algorithms.restarts import random_start, train_each
-from hmmviz.algorithms.sweep import Batch
+from hmmviz.model.batch import Batch
+from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
 
 ABANDONED_AFTER = 120
@@ -43,12 +44,12 @@ class Job:
     def __init__(self, plan: Plan) -> None:
         size = plan.states * (plan.states + len(plan.model.symbols))
         if size * plan.iterations * max(plan.restarts, 1) > MOST_STORED_VALUES:
-            raise ValueError(
+            raise InputError(
                 f"The iterations would store past the limit of {MOST_STORED_VALUES:,} values. Ask for fewer."
             )
         self.plan, self.iterations_done, self.was_stopped = plan, 0, False
         self.runs: list[Training] = []
-        self.error: ValueError | None = None
+        self.error: InputError | None = None
         self._last_seen = time.monotonic()
         self._thread = threading.Thread(target=self._train, daemon=True)
         self._thread.start()
@@ -68,7 +69,7 @@ class Job:
         try:
             starts = [random_start(plan.model, 1000 * plan.seed + n, plan.states, hold) for n in range(plan.restarts)]
             self.runs = train_each(starts or [plan.model], train)
-        except ValueError as error:
+        except InputError as error:
             self.error = error
 
     def _should_stop(self, log_likelihood: float) -> bool:

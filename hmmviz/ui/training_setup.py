@@ -7,7 +7,8 @@ import numpy as np
 import streamlit as st
 
 from hmmviz.algorithms.sampling import sample
-from hmmviz.algorithms.sweep import Batch, many_sequences
+from hmmviz.model.batch import Batch, many_sequences
+from hmmviz.model.errors import InputError
 from hmmviz.model.limits import MAX_OBSERVATIONS, MAX_STATES, check_length
 from hmmviz.model.observations import CODE
 from hmmviz.model.probability import parse_number
@@ -66,8 +67,8 @@ def training_controls(space: Workspace) -> tuple[Data, Plan]:
     check_length(len(data.batch.rows), states)
     try:
         pseudocount = float(min(parse_number(view.text("learn.pseudocount") or 0), Fraction(10**9)))
-    except ValueError as error:
-        raise ValueError(f"Pseudocount: {error}.") from None
+    except InputError as error:
+        raise InputError(f"Pseudocount: {error}.") from None
     iterations, tolerance = (
         view.whole("learn.iterations", 1, MOST_ITERATIONS, 100),
         1e-6 * view.flag("learn.converge", True),
@@ -117,7 +118,7 @@ def _sampled(space: Workspace, count: int, length: int, seed: int) -> Data:
         drawn = sample(model, count, length, 2 * seed + part)
         check_length(len(drawn.symbol_indices), len(model.states))
         if drawn.cut.all():
-            raise ValueError(f"No sampled sequence ended within {length:,} symbols. Allow longer ones.")
+            raise InputError(f"No sampled sequence ended within {length:,} symbols. Allow longer ones.")
         spans = [drawn.span(n) for n in np.flatnonzero(~drawn.cut & (drawn.lengths > 0)).tolist()] or [slice(0, 0)]
         empty = [np.empty(0, CODE)] * int((drawn.lengths == 0).sum())
         parts.append(

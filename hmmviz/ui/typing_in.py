@@ -8,12 +8,13 @@ from fractions import Fraction
 import numpy as np
 
 from hmmviz.figures.layout import layout_of
-from hmmviz.files.matrix import matrix_from_text, with_matrix
-from hmmviz.model.errors import ModelError
+from hmmviz.files.read.matrix import matrix_from_text, with_matrix
+from hmmviz.model.errors import InputError, ModelError
 from hmmviz.model.models import as_hmm
-from hmmviz.model.probability import exact_text, parse_probability
+from hmmviz.model.probability import parse_probability
 from hmmviz.model.rows import normalised, rebalanced
 from hmmviz.model.table import TITLES, Entry, TableName
+from hmmviz.text.numbers import exact_text
 from hmmviz.ui.workspace import Snapshot, Workspace
 
 
@@ -44,7 +45,7 @@ def _unused_columns(before: Snapshot, table: TableName, row: int) -> list[int]:
     return [column for column in range(len(values)) if column not in gave] if has_room else []
 
 
-def _refuse(space: Workspace, entry: Entry, text: str, error: ValueError) -> None:
+def _refuse(space: Workspace, entry: Entry, text: str, error: InputError) -> None:
     space.refused[entry] = text[:400], str(error).rstrip(".") + "."
 
 
@@ -52,7 +53,7 @@ def type_in(space: Workspace, entry: Entry, text: str) -> None:
     try:
         space.commit(entered(space.now, {entry: text.strip()}))
         space.refused.pop(entry, None)
-    except ValueError as error:
+    except InputError as error:
         _refuse(space, entry, text, error)
 
 
@@ -68,7 +69,7 @@ def drag(space: Workspace, entry: Entry, gesture: object, travel: float) -> None
         moved = entered(untyped_row, {entry: exact_text(value)})
         space.commit(moved, merge=bool(space.past) and space.past[-1].work is before.work)
         space.refused.pop(entry, None)
-    except ValueError as error:
+    except InputError as error:
         _refuse(space, entry, exact_text(value), error)
 
 
@@ -97,7 +98,7 @@ def paste(space: Workspace, corner: Entry, text: str) -> None:
         pasted = entered(space.now, texts)
         space.commit(replace(pasted, layout=layout_of(pasted.work.model)) if rows == height > 1 else pasted)
         space.refused.clear()
-    except ValueError as error:
+    except InputError as error:
         _refuse(space, corner, re.split(r"[\t\r\n]", text.strip())[0], error)
 
 

@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from hmmviz.algorithms.sweep import Batch, one_sequence
 from hmmviz.figures.layout import Layout, layout_of
+from hmmviz.model.batch import Batch, one_sequence
+from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.table import Entry
 from hmmviz.model.work import Record, Work
-from hmmviz.teaching.document import Paragraph, Tone, paragraph
+from hmmviz.text.document import Paragraph, Tone, paragraph
 from hmmviz.ui.view import View
 
 Value = TypeVar("Value")
@@ -60,7 +61,7 @@ class Workspace:
         return as_hmm(self.model)
 
     def batch(self) -> Batch:
-        """The observations, or a ValueError that says what is wrong with them."""
+        """The observations, or a InputError that says what is wrong with them."""
         codes = self.work.record.codes(self.model)
         return self.remember(
             "batch", (self.work.record, self.hmm.symbols, self.hmm.has_end), lambda: self._batch(codes)
@@ -68,7 +69,7 @@ class Workspace:
 
     def _batch(self, codes: np.ndarray) -> Batch:
         if not len(codes):
-            raise ValueError("Type some observations above, or press Sample.")
+            raise InputError("Type some observations above, or press Sample.")
         return one_sequence(self.hmm, Batch.of(codes))
 
     def remember(self, name: str, inputs: Hashable, compute: Callable[[], Value]) -> Value:
@@ -130,5 +131,5 @@ class Workspace:
         """Bad input becomes a message, and the work stays as it was."""
         try:
             yield
-        except ValueError as error:
+        except InputError as error:
             self.say(str(error), "error")

@@ -8,7 +8,7 @@ from hmmlearn.hmm import CategoricalHMM
 import hmmviz
 from hmmviz import HMM, ImpossibleSequence, backward, best_paths, example, forward, path_probability, posterior, viterbi
 from hmmviz.algorithms.paths import log_path_count
-from hmmviz.algorithms.sweep import one_sequence
+from hmmviz.model.batch import one_sequence
 from tests.oracle import all_paths, emitting_part, possible_cases, random_case
 
 TRAP = HMM("ab", "HT", [0.5, 0.5], [[1, 0], [0, 1]], [[0.9, 0.1], [0.1, 0.9]])

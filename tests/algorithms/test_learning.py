@@ -6,12 +6,15 @@ import pytest
 from hmmlearn.hmm import CategoricalHMM
 
 from hmmviz import HMM, baum_welch, count_labelled, example, forward, sample, viterbi, viterbi_training
-from hmmviz.algorithms import learning, sweep
+from hmmviz.algorithms import baum_welch as learning
 from hmmviz.algorithms.counts import count_by_position, expected_counts
-from hmmviz.algorithms.restarts import match_states, random_start, rounded, train_each, twin_states
-from hmmviz.algorithms.sweep import many_sequences, one_sequence
+from hmmviz.algorithms.kernels import sweeps as sweep
+from hmmviz.algorithms.matching import match_states, twin_states
+from hmmviz.algorithms.restarts import random_start, train_each
 from hmmviz.algorithms.what_if import Dials, running_log_likelihood
+from hmmviz.model.batch import many_sequences, one_sequence
 from hmmviz.model.edits import new_model
+from hmmviz.model.rounding import rounded
 from hmmviz.model.table import Entry
 from hmmviz.teaching.reestimation import exact_uses
 from tests.oracle import expected_uses, possible_cases

@@ -8,14 +8,14 @@ import pytest
 
 from hmmviz import example, forward
 from hmmviz.figures.layout import layout_of
-from hmmviz.files.csv_export import csv_text, table_rows
-from hmmviz.files.html_export import html_document
-from hmmviz.files.latex_export import latex_document
-from hmmviz.files.markdown_export import markdown_document
-from hmmviz.files.script import hmmlearn_script, hmmviz_script
-from hmmviz.files.tikz import tikz_document
+from hmmviz.files.write.csv import csv_text, table_rows
+from hmmviz.files.write.script import hmmlearn_script, hmmviz_script
+from hmmviz.files.write.tikz import tikz_document
 from hmmviz.teaching.exercises import TASKS, Recipe, answer_key, handout, make_exercise
 from hmmviz.teaching.solution import worked_solution
+from hmmviz.text.html import html_document
+from hmmviz.text.latex import latex_document
+from hmmviz.text.markdown import markdown_document
 from tests.oracle import AWKWARD_NAMES, awkward_model
 
 CODES = np.array([0, 4, 7])

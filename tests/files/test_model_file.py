@@ -15,8 +15,8 @@ import hmmviz
 from hmmviz.examples import load_example
 from hmmviz.files.link import TooLongForLink, from_link, to_link
 from hmmviz.files.model_file import load_work, work_text
-from hmmviz.files.opening import open_file
-from hmmviz.files.rosalind import read_rosalind
+from hmmviz.files.read.opening import open_file
+from hmmviz.files.read.rosalind import read_rosalind
 from hmmviz.model.work import Record, Work
 from tests.oracle import awkward_model, random_model
 

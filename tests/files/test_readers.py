@@ -4,11 +4,12 @@ import openpyxl
 import pytest
 
 from hmmviz import example, forward, read_matrix, read_sequences, sample, viterbi
-from hmmviz.files.csv_export import csv_text, table_rows
-from hmmviz.files.matrix import chain_from, with_matrix
-from hmmviz.files.opening import open_file
-from hmmviz.files.rosalind import read_rosalind
-from hmmviz.files.sequences import read_records, sample_fasta, sample_rows
+from hmmviz.files.read.matrix import chain_from, with_matrix
+from hmmviz.files.read.opening import open_file
+from hmmviz.files.read.rosalind import read_rosalind
+from hmmviz.files.read.sequences import read_records
+from hmmviz.files.write.csv import csv_text, table_rows
+from hmmviz.files.write.sequences import sample_fasta, sample_rows
 from hmmviz.model.work import Work
 from tests.oracle import awkward_model
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hmmviz.model.probability import exact_text, parse_probability, show, show_from_log, show_percent
+from hmmviz.model.probability import parse_probability
+from hmmviz.text.numbers import exact_text, show, show_from_log, show_percent
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 import pytest
 
 from hmmviz import baum_welch, viterbi
-from hmmviz.files.markdown_export import markdown_document
-from hmmviz.model.probability import show
 from hmmviz.teaching.exercises import TASKS, Recipe, answer_key, handout, key, make_exercise, students_from, variants
 from hmmviz.teaching.reestimation import reestimated
+from hmmviz.text.markdown import markdown_document
+from hmmviz.text.numbers import show
 from tests.oracle import all_paths, expected_uses
 
 

@@ -5,15 +5,15 @@ import pytest
 
 from hmmviz import example, forward, viterbi
 from hmmviz.algorithms.paths import read_path
-from hmmviz.algorithms.sweep import one_sequence
 from hmmviz.algorithms.terms import TOTAL, Cell
+from hmmviz.model.batch import one_sequence
 from hmmviz.model.edits import new_model
-from hmmviz.teaching.document import plain_text
 from hmmviz.teaching.explain import explain
 from hmmviz.teaching.formulas import arithmetic, cell_blocks, general_formula, in_words, path_product
 from hmmviz.teaching.notation import NOTATIONS, SCALES, Style
 from hmmviz.teaching.solution import ALGORITHMS, table_for
 from hmmviz.teaching.steps import Walkthrough
+from hmmviz.text.document import plain_text
 from tests.oracle import possible_cases
 
 

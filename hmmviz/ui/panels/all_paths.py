@@ -6,14 +6,15 @@ import numpy as np
 
 from hmmviz.algorithms.paths import Path, best_paths, log_path_count, read_path
 from hmmviz.figures.heatmap import Marks, path_cells, window
+from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
 from hmmviz.model.observations import as_text
-from hmmviz.model.probability import show_from_log, show_log
 from hmmviz.model.table import Entry
 from hmmviz.teaching.derivations import multiplication_counts
-from hmmviz.teaching.document import Block, Grid, Inline, Span, paragraph, plain_text, strong
 from hmmviz.teaching.explain import Number, share_text
 from hmmviz.teaching.formulas import path_number, path_product
+from hmmviz.text.document import Block, Grid, Inline, Span, paragraph, plain_text, strong
+from hmmviz.text.numbers import show_from_log, show_log
 from hmmviz.ui.board import Panel, Slider, screen
 from hmmviz.ui.panels import shared
 from hmmviz.ui.workspace import Workspace
@@ -42,7 +43,7 @@ def all_paths_panels(space: Workspace, typed: str, wanted: int) -> tuple[list[Pa
     try:
         chosen = read_path(model, typed, batch) if typed.strip() else paths[rank]
         problem = []
-    except ValueError as error:
+    except InputError as error:
         chosen, problem = paths[rank], [paragraph(str(error), tone="error")]
     forward = shared.table_of(space, "forward")
     times = window(forward, screen(space).panel_width(5), space.view.whole("window", 0, len(forward)))

@@ -7,21 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from hmmviz.algorithms.learning import estimate_chain
+from hmmviz.algorithms.counting import estimate_chain
 from hmmviz.algorithms.long_run import LongRun, long_run, n_step_matrix, state_forecast
 from hmmviz.algorithms.paths import Path, read_path
 from hmmviz.figures.curves import state_probabilities
 from hmmviz.figures.layout import layout_of
+from hmmviz.model.errors import InputError
 from hmmviz.model.limits import check_names
 from hmmviz.model.models import HMM, MarkovChain, as_chain
 from hmmviz.model.observations import as_text
-from hmmviz.model.probability import show
 from hmmviz.model.table import Entry
 from hmmviz.model.work import Record, Work
 from hmmviz.teaching.derivations import limit_in_words
-from hmmviz.teaching.document import Block, Grid, Inline, Span, counted, listed, paragraph, state_spans, strong
 from hmmviz.teaching.formulas import path_product
-from hmmviz.teaching.palette import state_colour
+from hmmviz.text.document import Block, Grid, Inline, Span, counted, listed, paragraph, state_spans, strong
+from hmmviz.text.numbers import show
+from hmmviz.text.palette import state_colour
 from hmmviz.ui.board import Button, Panel, screen
 from hmmviz.ui.panels import shared
 from hmmviz.ui.workspace import Workspace
@@ -155,7 +156,7 @@ def estimate_panels(space: Workspace, typed: str) -> list[Panel]:
     """Words that are not this model's states become the states of a new chain."""
     try:
         path = typed_states(space, typed)
-    except ValueError:
+    except InputError:
         if not typed.strip():
             raise
         path = _path_of_new_words(typed)

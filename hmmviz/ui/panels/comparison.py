@@ -4,19 +4,19 @@ import math
 
 import numpy as np
 
-from hmmviz.algorithms.sweep import Batch
 from hmmviz.algorithms.what_if import running_log_likelihood
 from hmmviz.examples import EXAMPLES, load_example
 from hmmviz.figures.base import axis
 from hmmviz.figures.curves import Line, lines, whole_ticks
 from hmmviz.files.link import from_link, to_link
-from hmmviz.model.errors import quoted
+from hmmviz.model.batch import Batch
+from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.models import Model, as_hmm
 from hmmviz.model.observations import CODE
-from hmmviz.model.probability import log_of, show, show_from_log, show_log, show_parameter
 from hmmviz.model.table import Entry
 from hmmviz.model.work import Work
-from hmmviz.teaching.document import Block, Grid, Span, listed, paragraph, strong
+from hmmviz.text.document import Block, Grid, Span, listed, paragraph, strong
+from hmmviz.text.numbers import log_of, show, show_from_log, show_log, show_parameter
 from hmmviz.ui.board import Panel, screen
 from hmmviz.ui.panels import shared
 from hmmviz.ui.workspace import Workspace
@@ -48,7 +48,7 @@ def comparison_panels(space: Workspace, rival: str) -> list[Panel]:
     other = from_link(space.view.text("pinned"))[0].model if rival == "pinned" else load_example(rival).work.model
     model, batch = space.hmm, space.batch()
     if stray := [name for name in model.symbols if name not in other.alphabet]:
-        raise ValueError(f"The other model has no symbol {quoted(stray[0])}, so it cannot read these observations.")
+        raise InputError(f"The other model has no symbol {quoted(stray[0])}, so it cannot read these observations.")
     translated = np.array([*map(other.alphabet.index, model.symbols), len(other.alphabet)], CODE)[batch.rows]
     ours, theirs = running_log_likelihood(model, batch), running_log_likelihood(as_hmm(other), Batch.of(translated))
     with np.errstate(invalid="ignore"):

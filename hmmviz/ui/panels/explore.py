@@ -4,17 +4,18 @@ from functools import partial
 
 import numpy as np
 
-from hmmviz.algorithms.decoding import BestPath
 from hmmviz.algorithms.paths import Path
 from hmmviz.algorithms.terms import TOTAL, Cell
+from hmmviz.algorithms.viterbi import BestPath
 from hmmviz.figures.heatmap import Marks, path_cells, window
 from hmmviz.figures.strips import Strip, strips_figure
+from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
 from hmmviz.model.table import Entry
-from hmmviz.teaching.document import Block, Inline, Span, paragraph, strong
 from hmmviz.teaching.explain import CellTable, Explanation, effort_for, explain
 from hmmviz.teaching.formulas import cell_blocks, lit_entries, path_product
 from hmmviz.teaching.steps import has_start_column
+from hmmviz.text.document import Block, Inline, Span, paragraph, strong
 from hmmviz.ui.board import Button, Panel, Slider, screen
 from hmmviz.ui.panels import shared
 from hmmviz.ui.structure import add_emissions
@@ -123,7 +124,7 @@ def _overview(space: Workspace, table: CellTable, best: object, times: range) ->
 def typed_path(space: Workspace) -> Path:
     rows = space.batch().rows
     if rows.max() == len(space.model.states):
-        raise ValueError("A path names every state. With ? in it, the Step through page sums over what is missing.")
+        raise InputError("A path names every state. With ? in it, the Step through page sums over what is missing.")
     return Path(space.hmm, rows)
 
 

@@ -10,11 +10,12 @@ from hmmviz.algorithms import statistics
 from hmmviz.algorithms.sampling import Sample, sample
 from hmmviz.algorithms.statistics import Distribution, Measure, Measured
 from hmmviz.figures.curves import binned, category_bars, histogram, running_mean
+from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM
-from hmmviz.model.probability import show, show_percent
 from hmmviz.teaching.derivations import geometric_length
-from hmmviz.teaching.document import Block, Grid, counted, paragraph, strong
+from hmmviz.text.document import Block, Grid, counted, paragraph, strong
+from hmmviz.text.numbers import show, show_percent
 from hmmviz.ui.board import Panel, Player, Select, screen
 from hmmviz.ui.panels.shared import columns_table
 from hmmviz.ui.workspace import Workspace
@@ -116,7 +117,7 @@ def _choices(space: Workspace) -> tuple[str, int, list[Select]]:
 
 def filling_histograms(space: Workspace, drawn: Sample) -> Player:
     if drawn.cap > (longest := longest_exact(drawn.model)):
-        raise ValueError(f"With these states, the limit for exact distributions is a length of {longest:,}.")
+        raise InputError(f"With these states, the limit for exact distributions is a length of {longest:,}.")
     measure, which, controls = _choices(space)
     kind: Measure = "symbol" if measure == "frequencies" else measure  # type: ignore[assignment]
     experiment = space.remember("experiment", (drawn, kind, which), lambda: Experiment(drawn, kind, which))

@@ -4,22 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hmmviz.algorithms.baum_welch import Training
+from hmmviz.algorithms.counting import count_labelled, labelled_counts
 from hmmviz.algorithms.counts import Tables, best_path_counts, count_by_position, expected_counts
-from hmmviz.algorithms.learning import Training, count_labelled, labelled_counts
-from hmmviz.algorithms.restarts import rounded
-from hmmviz.algorithms.smoothing import posterior
-from hmmviz.algorithms.sweep import Batch
-from hmmviz.algorithms.trellis import log_likelihoods
+from hmmviz.algorithms.forward_backward import log_likelihoods
+from hmmviz.algorithms.posterior import posterior
 from hmmviz.figures.base import BARS, INK, axis
 from hmmviz.figures.curves import Line, dot, lines, state_probabilities, whole_ticks
 from hmmviz.figures.layout import layout_of
+from hmmviz.model.batch import Batch
+from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM
 from hmmviz.model.observations import as_text
-from hmmviz.model.probability import show, show_log
+from hmmviz.model.rounding import rounded
 from hmmviz.model.table import TITLES, Entry, TableName
-from hmmviz.teaching.document import Block, Grid, Span, counted, paragraph, state_spans, strong
 from hmmviz.teaching.training_notes import reestimate_formula, training_notes, truth_notes
+from hmmviz.text.document import Block, Grid, Span, counted, paragraph, state_spans, strong
+from hmmviz.text.numbers import show, show_log
 from hmmviz.ui.board import Button, Panel, Player, Select, screen
 from hmmviz.ui.panels import shared
 from hmmviz.ui.training_job import Job, Plan
@@ -245,7 +247,7 @@ def _count_blocks(plan: Plan, before: HMM, after: HMM, counts: Tables, entry: En
 
 def counting_panels(space: Workspace, data: Data, plan: Plan) -> list[Panel]:
     if data.truth is None:
-        raise ValueError(
+        raise InputError(
             "Counting needs the true states. Press Sample, train on samples, or open a file with a state column."
         )
     model, paths = plan.model, [as_text(plan.model.states, states) for states in data.truth]

@@ -5,10 +5,10 @@ import numpy as np
 from hmmviz.algorithms.sampling import Sample, full_walk
 from hmmviz.figures.strips import Strip, strips_figure, strips_height
 from hmmviz.model.models import HMM
-from hmmviz.model.probability import show_parameter
 from hmmviz.model.table import Entry
 from hmmviz.model.work import Record
-from hmmviz.teaching.document import Span, counted, paragraph, strong
+from hmmviz.text.document import Span, counted, paragraph, strong
+from hmmviz.text.numbers import show_parameter
 from hmmviz.ui.board import Button, Panel, Player, screen
 from hmmviz.ui.panels.histograms import cut_notice
 from hmmviz.ui.panels.shared import diagram_panel

@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from hmmviz.algorithms.decoding import BestPath, viterbi
 from hmmviz.algorithms.terms import TOTAL, Cell
+from hmmviz.algorithms.viterbi import BestPath, viterbi
 from hmmviz.figures.diagram import CROWDED, MOST_ARROWS, state_diagram
 from hmmviz.figures.heatmap import Marks, heatmap_height, trellis_heatmap
 from hmmviz.figures.layout import Layout, layout_of
-from hmmviz.model.errors import ImpossibleSequence
+from hmmviz.model.errors import ImpossibleSequence, InputError
 from hmmviz.model.models import MISSING, Model
 from hmmviz.model.table import Entry
-from hmmviz.teaching.document import Inline, Span, counted, joined, listed, strong
 from hmmviz.teaching.explain import CellTable, cell_number, effort_for
 from hmmviz.teaching.notation import LOG_NAMES, NOTATIONS, SCALES
 from hmmviz.teaching.solution import ALGORITHMS, table_for
+from hmmviz.text.document import Inline, Span, counted, joined, listed, strong
 from hmmviz.ui.board import Button, Panel, Select
 from hmmviz.ui.workspace import Workspace
 
@@ -74,7 +74,7 @@ def best_path_of(space: Workspace) -> BestPath | ImpossibleSequence:
 
 def possible_best_path(space: Workspace) -> BestPath:
     if isinstance(best := best_path_of(space), ImpossibleSequence):
-        raise ValueError(str(best))
+        raise InputError(str(best))
     return best
 
 

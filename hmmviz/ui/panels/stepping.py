@@ -5,15 +5,16 @@ from functools import partial
 
 from hmmviz.algorithms.terms import TOTAL, Cell
 from hmmviz.figures.heatmap import Marks, path_cells, window
-from hmmviz.files.html_export import html_document
-from hmmviz.files.latex_export import latex_document
-from hmmviz.files.markdown_export import markdown_document
+from hmmviz.model.errors import InputError
 from hmmviz.model.table import Entry
-from hmmviz.teaching.document import Block, Formula, Inline, paragraph, strong
 from hmmviz.teaching.explain import effort_for, explain
 from hmmviz.teaching.formulas import arithmetic, general_formula, in_words, lit_entries
 from hmmviz.teaching.solution import ALGORITHMS, solution_obstacle, worked_solution
 from hmmviz.teaching.steps import INTRODUCTIONS, Step, Walkthrough
+from hmmviz.text.document import Block, Formula, Inline, paragraph, strong
+from hmmviz.text.html import html_document
+from hmmviz.text.latex import latex_document
+from hmmviz.text.markdown import markdown_document
 from hmmviz.ui import controls
 from hmmviz.ui.board import Panel, Player, screen
 from hmmviz.ui.panels import shared
@@ -114,7 +115,7 @@ def solution_menu(space: Workspace) -> None:
     try:
         batch = space.batch()
         obstacle = solution_obstacle(space.hmm, len(batch.rows))
-    except ValueError as error:
+    except InputError as error:
         obstacle = str(error)
     if obstacle:
         controls.say(obstacle, "warning")

@@ -6,18 +6,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from hmmviz.algorithms.smoothing import posterior
-from hmmviz.algorithms.sweep import Batch
+from hmmviz.algorithms.posterior import posterior
 from hmmviz.algorithms.what_if import Band, Dials
 from hmmviz.figures.bands import bands_figure
 from hmmviz.figures.base import axis
 from hmmviz.figures.curves import Line, dot, landscape, lines
-from hmmviz.model.errors import ImpossibleSequence
+from hmmviz.model.batch import Batch
+from hmmviz.model.errors import ImpossibleSequence, InputError
 from hmmviz.model.models import HMM
-from hmmviz.model.probability import show, show_from_log, show_log
 from hmmviz.model.table import Entry
-from hmmviz.teaching.document import Block, Grid, Span, counted, listed, paragraph, plain_text, strong
-from hmmviz.teaching.palette import state_colour
+from hmmviz.text.document import Block, Grid, Span, counted, listed, paragraph, plain_text, strong
+from hmmviz.text.numbers import show, show_from_log, show_log
+from hmmviz.text.palette import state_colour
 from hmmviz.ui.board import Panel, screen
 from hmmviz.ui.panels import shared
 from hmmviz.ui.workspace import Workspace
@@ -32,7 +32,7 @@ def _passes(space: Workspace, least: int) -> int:
     cost = len(space.model.states) ** 2 + 16
     passes = int(BUDGET // (len(space.batch().rows) * cost))
     if passes < least:
-        raise ValueError(f"With these states, this view's limit is {int(BUDGET // least // cost):,} observations.")
+        raise InputError(f"With these states, this view's limit is {int(BUDGET // least // cost):,} observations.")
     return passes
 
 
@@ -54,7 +54,7 @@ def sweep_panels(space: Workspace, entry: Entry, time: int, state: int) -> list[
     values = np.linspace(0, 1, 101 if passes > 2000 else 21)
     logs = dials.log_likelihoods(batch, np.append(values, now)[:, None])
     if not np.isfinite(logs).any():
-        raise ValueError(f"The observations are impossible whatever the value of {name}.")
+        raise InputError(f"The observations are impossible whatever the value of {name}.")
     bands = dials.path_bands(batch, min(51, passes // 10), min(40, passes // 300))
     flips = [] if bands and bands[0].merged else [band.low for band in bands[1:]]
     in_logs = not -25 < logs[np.isfinite(logs)].max() < 25

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from hmmviz.algorithms.smoothing import Posterior, posterior
+from hmmviz.algorithms.posterior import Posterior, posterior
 from hmmviz.figures.curves import state_probabilities
 from hmmviz.figures.strips import Strip, strips_figure, strips_height
-from hmmviz.model.probability import show, show_from_log, show_percent
-from hmmviz.teaching.document import Block, Grid, Inline, Span, paragraph, state_spans, strong
 from hmmviz.teaching.explain import log_shares
+from hmmviz.text.document import Block, Grid, Inline, Span, paragraph, state_spans, strong
+from hmmviz.text.numbers import show, show_from_log, show_percent
 from hmmviz.ui.board import Panel, Slider, screen
 from hmmviz.ui.panels import shared
 from hmmviz.ui.workspace import Workspace

@@ -2,16 +2,15 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from hmmviz.algorithms.sampling import Sample
 from hmmviz.files.model_file import check_sequence_count
-from hmmviz.files.text import Rows, Source, as_text, is_workbook, read_bytes, split_rows, workbook_rows
-from hmmviz.model import observations
-from hmmviz.model.errors import quoted
+from hmmviz.files.read.cells import Rows, is_workbook, split_rows, workbook_rows
+from hmmviz.files.source import Source, as_text, read_bytes
+from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.limits import MAX_OBSERVATIONS, check_length
 from hmmviz.model.models import Model
 from hmmviz.model.observations import decode, encode
@@ -49,7 +48,7 @@ def _read(source: Source, model: Model) -> list[_Found]:
         check_sequence_count(len(found))
         check_length(total := total + len(sequence.codes), len(model.states))
     if not total:
-        raise ValueError("The file holds no observations.")
+        raise InputError("The file holds no observations.")
     return found
 
 
@@ -58,8 +57,8 @@ def _encoded(names: tuple[str, ...], items: str | list[str], place: str, kind: s
         check_length(sum(map(items.count, names)))
     try:
         return encode(names, items, kind)
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def _from_text(text: str, model: Model) -> Iterator[_Found]:
@@ -81,7 +80,7 @@ def _from_fasta(lines: list[str], model: Model) -> Iterator[_Found]:
     check_sequence_count(len(starts))
     for n, line in enumerate(lines[: starts[0]], 1):
         if line.strip() and not _is_preamble([line], model):
-            raise ValueError(f"Line {n} holds symbols, but stands before the first FASTA header.")
+            raise InputError(f"Line {n} holds symbols, but stands before the first FASTA header.")
     for start, stop in zip(starts, [*starts[1:], len(lines)]):
         name = lines[start].strip()[1:].strip()
         body = " ".join(line for line in lines[start + 1 : stop] if not line.startswith(";"))
@@ -91,7 +90,7 @@ def _from_fasta(lines: list[str], model: Model) -> Iterator[_Found]:
 def _reads(names: tuple[str, ...], items: str | list[str]) -> bool:
     try:
         encode(names, items)
-    except ValueError:
+    except InputError:
         return False
     return True
 
@@ -178,7 +177,7 @@ def _table_layout(header: list[str], body: Rows, model: Model) -> tuple[int, int
         return None
     if len(readable) == len(columns) and not header and not (len(columns) == 2 < len(body) and 1 in true):
         if columns.get(0) in counted and len(body) > 2:
-            raise ValueError("The first column may be row numbers or symbols. Head the right column “symbol”.")
+            raise InputError("The first column may be row numbers or symbols. Head the right column “symbol”.")
         return None
     candidates = [n for n in readable if columns[n] not in counted and n != states] or readable
     if len(candidates) == 1 and (header or all(n in (*true, *candidates) or columns[n] in counted for n in columns)):
@@ -186,7 +185,7 @@ def _table_layout(header: list[str], body: Rows, model: Model) -> tuple[int, int
     if group is not None and not candidates:
         return max(n for n, cell in enumerate(header) if GROUP_HEADER.fullmatch(cell)), states, 0
     if len(candidates) > 1 and (header or len(readable) == len(columns)):
-        raise ValueError("Several columns could hold the symbols. Head one “symbol”, and any true states “state”.")
+        raise InputError("Several columns could hold the symbols. Head one “symbol”, and any true states “state”.")
     return None
 
 
@@ -227,22 +226,5 @@ def _one_a_line(names: tuple[str, ...], cells: list[str], lines: list[int], kind
 
 def _checked(name: str, codes: np.ndarray, states: np.ndarray | None) -> _Found:
     if states is not None and len(states) not in (0, len(codes)):
-        raise ValueError(f"{quoted(name)} has {len(codes):,} symbols, but {len(states):,} true states.")
+        raise InputError(f"{quoted(name)} has {len(codes):,} symbols, but {len(states):,} true states.")
     return _Found(name, codes, states)
-
-
-def sample_rows(drawn: Sample) -> Iterable[Sequence[object]]:
-    yield ("sequence", "position", "symbol", "state")
-    for n in range(len(drawn)):
-        symbols = decode(drawn.model.symbols, drawn.symbol_indices[drawn.span(n)])
-        states = decode(drawn.model.states, drawn.state_indices[drawn.span(n)])
-        yield from ((n + 1, position, *pair) for position, pair in enumerate(zip(symbols, states), 1))
-
-
-def sample_fasta(drawn: Sample) -> str:
-    lines = []
-    for n in range(len(drawn)):
-        text = observations.as_text(drawn.model.symbols, drawn.symbol_indices[drawn.span(n)], run_from=0)
-        is_run = len(text) == drawn.lengths[n]
-        lines += [f">sequence_{n + 1}", *(re.findall(".{1,60}", text) if is_run else [text])]
-    return "\n".join(lines) + "\n"

@@ -8,21 +8,10 @@ from fractions import Fraction
 import numpy as np
 
 from hmmviz.algorithms import terms
-from hmmviz.algorithms.sweep import (
-    LN2,
-    Batch,
-    Swept,
-    Weights,
-    best_sweep,
-    both,
-    is_large,
-    log_weights_of,
-    many_sequences,
-    one_sequence,
-    sweep,
-    weights_of,
-)
+from hmmviz.algorithms.kernels.sweeps import Swept, best_sweep, both, is_large, sweep
+from hmmviz.algorithms.kernels.weights import LN2, Weights, log_weights_of, weights_of
 from hmmviz.algorithms.terms import TOTAL, Algorithm, Cell, Factor
+from hmmviz.model.batch import Batch, many_sequences, one_sequence
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import Observations, decode

@@ -2,43 +2,17 @@
 
 import csv
 import io
-import json
-import os
 import re
 import zipfile
-from pathlib import Path
 
-from hmmviz.model.limits import MAX_BYTES, check_bytes
+from hmmviz.model.errors import InputError
+from hmmviz.model.limits import MAX_BYTES
 
-Source = str | os.PathLike[str] | bytes
 # Each row with its line number, from 1.
 Rows = list[tuple[int, list[str]]]
 
 MAX_WORKBOOK_BYTES = 8 * MAX_BYTES
 MAX_WORKBOOK_CELLS = 3_000_000
-
-
-def read_bytes(source: Source) -> bytes:
-    """The content of a path, or content given as bytes."""
-    if not isinstance(source, bytes):
-        try:
-            with Path(source).open("rb") as file:
-                source = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise ValueError(f"Cannot read {error.filename}: {error.strerror}.") from None
-    check_bytes(len(source))
-    return source
-
-
-def as_text(data: bytes) -> str:
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ValueError(f"Line {line} is not in the UTF-8 or UTF-16 encoding. Save the file as UTF-8 text.") from None
-    if not text.strip():
-        raise ValueError("The file is empty.")
-    return text
 
 
 def is_workbook(data: bytes) -> bool:
@@ -52,7 +26,7 @@ def split_rows(text: str, delimiter: str) -> Rows:
     try:
         rows = [(reader.line_num, [_unguarded(cell.strip()) for cell in row]) for row in reader]
     except csv.Error as error:
-        raise ValueError(f"Line {reader.line_num} cannot be read as part of a table: {error}.") from None
+        raise InputError(f"Line {reader.line_num} cannot be read as part of a table: {error}.") from None
     return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("# ")]
 
 
@@ -67,23 +41,23 @@ def workbook_rows(data: bytes) -> Rows:
 
     try:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_WORKBOOK_BYTES:
-            raise ValueError(f"unpacked, it is past the limit of {MAX_WORKBOOK_BYTES >> 20} MB")
+            raise InputError(f"unpacked, it is past the limit of {MAX_WORKBOOK_BYTES >> 20} MB")
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
             rows, seen = [], 0
             sheet.reset_dimensions()
             for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
                 if (seen := seen + len(values) + 1) > MAX_WORKBOOK_CELLS:
-                    raise ValueError(f"it is past the limit of {MAX_WORKBOOK_CELLS:,} cells")
+                    raise InputError(f"it is past the limit of {MAX_WORKBOOK_CELLS:,} cells")
                 if any(cells := ["" if value is None else str(value).strip() for value in values]):
                     rows.append((line, cells))
             if rows:
                 width = max(len(cells) for _, cells in rows)
                 if width * len(rows) > MAX_WORKBOOK_CELLS:
-                    raise ValueError(f"it is past the limit of {MAX_WORKBOOK_CELLS:,} cells")
+                    raise InputError(f"it is past the limit of {MAX_WORKBOOK_CELLS:,} cells")
                 return [(line, cells + [""] * (width - len(cells))) for line, cells in rows]
     except Exception as error:  # openpyxl raises whatever its zip and XML readers do.
-        raise ValueError(f"The file cannot be read as an xlsx workbook: {error}.") from None
-    raise ValueError("The workbook is empty.")
+        raise InputError(f"The file cannot be read as an xlsx workbook: {error}.") from None
+    raise InputError("The workbook is empty.")
 
 
 def without_empty_columns(rows: Rows) -> Rows:

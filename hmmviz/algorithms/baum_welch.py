@@ -3,24 +3,21 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from hmmviz.algorithms.counts import Tables, best_path_counts, expected_counts, path_counts
+from hmmviz.algorithms.counts import Tables, best_path_counts, expected_counts
+from hmmviz.algorithms.forward_backward import total_log_likelihood
 from hmmviz.algorithms.kernels.combine import FEW_STATES, reestimate
 from hmmviz.algorithms.kernels.training import iterate
-from hmmviz.algorithms.paths import read_path
-from hmmviz.algorithms.sweep import LN2, Batch, many_sequences, weights_of
-from hmmviz.algorithms.trellis import total_log_likelihood
-from hmmviz.model.errors import quoted
+from hmmviz.algorithms.kernels.weights import LN2, weights_of
+from hmmviz.model.batch import Batch, many_sequences
+from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.lazy import lazy
-from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
-from hmmviz.model.observations import Observations, decode
-from hmmviz.model.probability import parse_number
-from hmmviz.model.rows import normalised
+from hmmviz.model.models import HMM, Model, as_hmm
+from hmmviz.model.observations import Observations
 from hmmviz.model.table import TITLES, Table
 
 # Up to this many observations, iterations are done in runs of this many in one compiled call.
@@ -115,7 +112,7 @@ def climb(
     best_only: bool = False,
 ) -> Training:
     if not isinstance(max_iterations, int | np.integer) or max_iterations < 0:
-        raise ValueError(f"max_iterations must be a whole number from 0, not {max_iterations!r}.")
+        raise InputError(f"max_iterations must be a whole number from 0, not {max_iterations!r}.")
     tables, scores = [], [math.nan]
     for table, score in islice(_iterations(model, batch, update, max_iterations, best_only), max_iterations + 1):
         converged = abs(score - scores[-1]) < tolerance
@@ -161,7 +158,7 @@ class Reestimation:
 
 def reestimation(model: HMM, hold: Hold, pseudocount: float) -> Reestimation:
     if not 0 <= pseudocount < math.inf:
-        raise ValueError(f"The pseudocount must be 0 or more, not {pseudocount!r}.")
+        raise InputError(f"The pseudocount must be 0 or more, not {pseudocount!r}.")
     allowed = tuple(table > 0 for table in Tables.of(model))
     return Reestimation(float(pseudocount), allowed, tuple(held_rows(model, hold)))
 
@@ -171,39 +168,8 @@ def held_rows(model: HMM, hold: Hold) -> Tables:
     for item in [hold] if isinstance(hold, str) else hold:
         table, *row = [item] if isinstance(item, str) else item
         if table not in TITLES:
-            raise ValueError(f"Cannot hold {quoted(table)}: the tables are initial, transitions and emissions.")
+            raise InputError(f"Cannot hold {quoted(table)}: the tables are initial, transitions and emissions.")
         if row and (table == "initial" or str(row[0]) not in model.states):
-            raise ValueError(f"Cannot hold {quoted(row[0])}: {table} has no such row.")
+            raise InputError(f"Cannot hold {quoted(row[0])}: {table} has no such row.")
         getattr(held, table)[model.states.index(str(row[0])) if row else slice(None)] = True
     return held
-
-
-def labelled_counts(model: HMM, batch: Batch, paths: Iterable[Observations]) -> Tables:
-    labels = list(paths)
-    if len(labels) != len(batch):
-        raise ValueError(f"There are {len(batch)} sequences, but {len(labels)} paths.")
-    full = [read_path(model, path, Batch.of(batch[n])).visits for n, path in enumerate(labels)]
-    return path_counts(model, batch, Batch.of(*full))
-
-
-def count_labelled(
-    model: Model, sequences: Sequences, paths: Iterable[Observations], hold: Hold = (), pseudocount: float = 0
-) -> HMM:
-    """The model re-estimated, in exact fractions, from sequences whose states are known: one path for each."""
-    hmm = as_hmm(model)
-    counts = labelled_counts(hmm, many_sequences(hmm, sequences), paths)
-    extra, parts = parse_number(pseudocount), {}
-    if extra < 0:
-        raise ValueError(f"The pseudocount must be 0 or more, not {pseudocount!r}.")
-    for (name, table), used, held in zip(hmm.tables.items(), counts, held_rows(hmm, hold)):
-        rows = used.astype(int).astype(object) + (table.values > 0).astype(object) * extra
-        parts[str(name)] = table.with_rows({i: normalised(row) for i, row in enumerate(rows) if any(row) and ~held[i]})
-    return hmm.replace(**parts)
-
-
-def estimate_chain(states: Sequence[str], sequences: Sequences) -> MarkovChain:
-    """A chain from observed states, by counting. A state that is never left gets a uniform row."""
-    uniform = [Fraction(1, len(states))] * len(states) if states else []
-    blank = MarkovChain(states, uniform, [uniform] * len(states)).observed
-    batch = many_sequences(blank, sequences)
-    return count_labelled(blank, batch, [decode(blank.states, batch[n]) for n in range(len(batch))]).chain

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from hmmviz.teaching.document import Block, Braced, Formula, Grid, Heading, Inline, Link, in_chunks, plain_text
+from hmmviz.text.document import Block, Braced, Formula, Grid, Heading, Inline, Link, in_chunks, plain_text
 
 LINE_CHARACTERS = 95
 

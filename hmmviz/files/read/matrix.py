@@ -7,17 +7,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from hmmviz.files.text import (
-    Rows,
-    Source,
-    as_text,
-    is_workbook,
-    read_bytes,
-    split_rows,
-    without_empty_columns,
-    workbook_rows,
-)
-from hmmviz.model.errors import ModelError, all_quoted, quoted
+from hmmviz.files.read.cells import Rows, is_workbook, split_rows, without_empty_columns, workbook_rows
+from hmmviz.files.source import Source, as_text, read_bytes
+from hmmviz.model.errors import InputError, ModelError, all_quoted, quoted
 from hmmviz.model.limits import MAX_SYMBOLS, check_names
 from hmmviz.model.models import MarkovChain, Model
 from hmmviz.model.probability import parse_number
@@ -66,7 +58,7 @@ def read_matrix(path: Source) -> Matrix:
 
 def matrix_from_text(text: str) -> Matrix:
     if len(text) > MAX_CHARACTERS or len(re.findall(r"^.*\d", text, re.MULTILINE)) > MAX_SIDE:
-        raise ValueError(f"The table is past the limit of {MAX_SYMBOLS} rows and columns.")
+        raise InputError(f"The table is past the limit of {MAX_SYMBOLS} rows and columns.")
 
     def numbers_found(rows: Rows) -> int:
         cells = [cell for _, row in rows[-3:] for cell in row[:MAX_SIDE] if cell and any(map(_is_number, row[:9]))]
@@ -83,22 +75,22 @@ def _splits_decimals(rows: Rows) -> int:
 def _is_number(cell: str) -> bool:
     try:
         parse_number(cell)
-    except ValueError:
+    except InputError:
         return False
     return True
 
 
 def matrix_from_rows(rows: Rows) -> Matrix:
     if len(rows) > 2 * MAX_SIDE or any(len(cells) > 2 * MAX_SIDE for _, cells in rows):
-        raise ValueError(f"The table is past the limit of {MAX_SYMBOLS} rows and columns.")
+        raise InputError(f"The table is past the limit of {MAX_SYMBOLS} rows and columns.")
     numeric = [n for n, (_, cells) in enumerate(rows) if _is_data(cells)]
     if not numeric:
-        raise ValueError("The file holds no table of numbers.")
+        raise InputError("The file holds no table of numbers.")
     width = len(rows[numeric[-1]][1])
     first = next(n for n in numeric if len(rows[n][1]) >= width - 1 or all(map(_is_number, rows[n][1][1:])))
     for line, cells in rows[numeric[-1] + 1 :]:
         if sum(map(bool, cells)) > 1 and len(cells) == width:
-            raise ValueError(f"Line {line} has no numbers: {quoted(' '.join(cells))}.")
+            raise InputError(f"Line {line} has no numbers: {quoted(' '.join(cells))}.")
     above = [
         row for row in rows[max(first - 1, 0) : first] if _could_be_header(row[1], [cells for _, cells in rows[first:]])
     ]
@@ -143,10 +135,10 @@ def _labelled(header: tuple[int, list[str]] | None, body: Rows) -> Matrix:
         top = header[1]
         has_labels |= len(top) == width - 1 or not top[0] or sorted(top[1:]) == sorted(names)
         if len(top) not in (width, width - has_labels):
-            raise ValueError(f"Line {header[0]} has {len(top)} labels, but the rows below have {width} cells.")
+            raise InputError(f"Line {header[0]} has {len(top)} labels, but the rows below have {width} cells.")
     for line, cells in body:
         if len(cells) != width:
-            raise ValueError(f"Line {line} has {len(cells)} cells, but another row has {width}.")
+            raise InputError(f"Line {line} has {len(cells)} cells, but another row has {width}.")
     _refuse_thousands([(line, cells[has_labels:]) for line, cells in body])
     exact = tuple(tuple(_entry(cell, line) for cell in cells[has_labels:]) for line, cells in body)
     matrix = _without_totals(
@@ -156,7 +148,7 @@ def _labelled(header: tuple[int, list[str]] | None, body: Rows) -> Matrix:
     rows, columns = matrix.row_labels, matrix.column_labels
     for labels in (rows or (), columns or ()):
         if len(set(labels)) < len(labels):
-            raise ValueError(f"The label {quoted(max(labels, key=labels.count))} stands twice.")
+            raise InputError(f"The label {quoted(max(labels, key=labels.count))} stands twice.")
     if rows and columns and len(rows) == len(columns) and None not in (order := _positions(rows, columns)):
         return Matrix(tuple(tuple(row[j or 0] for j in order) for row in exact), rows, rows)
     return matrix
@@ -179,16 +171,16 @@ def _refuse_thousands(body: Rows) -> None:
     ]
     if grouped and any(cell.isdecimal() and cell not in "01" for _, row in body for cell in row):
         line, cell = grouped[0]
-        raise ValueError(f"Line {line}: {quoted(cell)} may be a decimal or thousands. Write counts without separators.")
+        raise InputError(f"Line {line}: {quoted(cell)} may be a decimal or thousands. Write counts without separators.")
 
 
 def _entry(cell: str, line: int) -> Fraction:
     try:
         value = parse_number(cell or 0)
-    except ValueError as error:
-        raise ValueError(f"Line {line}: {error}.") from None
+    except InputError as error:
+        raise InputError(f"Line {line}: {error}.") from None
     if not 0 <= value < 1e300:
-        raise ValueError(f"Line {line}: {quoted(cell)} is neither a probability nor a count.")
+        raise InputError(f"Line {line}: {quoted(cell)} is neither a probability nor a count.")
     return value
 
 

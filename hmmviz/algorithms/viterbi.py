@@ -6,20 +6,12 @@ from fractions import Fraction
 
 import numpy as np
 
+from hmmviz.algorithms.forward_backward import Trellis
 from hmmviz.algorithms.kernels.logs import tie_margin, trace_back
-from hmmviz.algorithms.sweep import (
-    Batch,
-    Swept,
-    Weights,
-    best_sweep,
-    log_weights_of,
-    many_sequences,
-    one_sequence,
-    require_possible,
-    split,
-)
+from hmmviz.algorithms.kernels.sweeps import Swept, best_sweep, require_possible
+from hmmviz.algorithms.kernels.weights import Weights, log_weights_of
 from hmmviz.algorithms.terms import TOTAL, Cell, Term, products
-from hmmviz.algorithms.trellis import Trellis
+from hmmviz.model.batch import Batch, many_sequences, one_sequence, split
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import CODE, Observations, decode

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from hmmviz.teaching.document import Block, Braced, Formula, Grid, Heading, Inline, Link, in_chunks
+from hmmviz.text.document import Block, Braced, Formula, Grid, Heading, Inline, Link, in_chunks
 
 _PUNCTUATION = re.compile(r"([\\`*_\[\]<>|$~&#!{}^])")
 # Viewers turn these into links or emoji even when their punctuation is escaped; a word joiner stops that.

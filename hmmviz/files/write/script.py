@@ -3,6 +3,7 @@
 import numpy as np
 
 from hmmviz.files.model_file import table_by_name
+from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import as_text
 
@@ -36,7 +37,7 @@ def hmmlearn_obstacle(model: Model, codes: np.ndarray) -> str | None:
 
 def hmmlearn_script(model: Model, codes: np.ndarray) -> str:
     if obstacle := hmmlearn_obstacle(model, codes):
-        raise ValueError(obstacle)
+        raise InputError(obstacle)
     hmm = as_hmm(model)
     lines = [
         "import numpy as np",

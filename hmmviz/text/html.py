@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
-from hmmviz.teaching.document import Block, Braced, Formula, Grid, Heading, Inline, Link, in_chunks
-from hmmviz.teaching.palette import state_colour
+from hmmviz.text.document import Block, Braced, Formula, Grid, Heading, Inline, Link, in_chunks
+from hmmviz.text.palette import state_colour
 
 PRINTED_COLUMNS = 8
 
 
 def document_css() -> str:
-    return files("hmmviz.files").joinpath("document.css").read_text(encoding="utf-8")
+    return files("hmmviz.text").joinpath("document.css").read_text(encoding="utf-8")
 
 
 def inline_html(parts: Sequence[Inline]) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hmmviz.files.latex_export import escaped
 from hmmviz.model.models import HMM, Model, as_hmm
-from hmmviz.model.probability import show_parameter
 from hmmviz.model.table import Entry
-from hmmviz.teaching.palette import state_colour
+from hmmviz.text.latex import escaped
+from hmmviz.text.numbers import show_parameter
+from hmmviz.text.palette import state_colour
 
 MOST_EMISSIONS = 6
 _OPENING = r"""\documentclass{article}

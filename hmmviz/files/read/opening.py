@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from hmmviz.files.matrix import Matrix, read_matrix
 from hmmviz.files.model_file import load_work
-from hmmviz.files.rosalind import is_rosalind, read_rosalind
-from hmmviz.files.sequences import SYMBOL_HEADER, read_records
-from hmmviz.files.text import as_text, is_workbook, read_bytes
+from hmmviz.files.read.cells import is_workbook
+from hmmviz.files.read.matrix import Matrix, read_matrix
+from hmmviz.files.read.rosalind import is_rosalind, read_rosalind
+from hmmviz.files.read.sequences import SYMBOL_HEADER, read_records
+from hmmviz.files.source import as_text, read_bytes
+from hmmviz.model.errors import InputError
 from hmmviz.model.work import Work
 
 
@@ -30,11 +32,11 @@ def open_file(data: bytes, current: Work) -> Opened:
     matrix, matrix_error = None, None
     try:
         matrix = read_matrix(data)
-    except ValueError as error:
+    except InputError as error:
         matrix_error = error
     try:
         records = read_records(data, current.model)
-    except ValueError as error:
+    except InputError as error:
         if (matrix and len(matrix.exact[0]) > 1) or (matrix and matrix.needs_transposing):
             return Opened("This is a matrix.", matrix=matrix)
         looks_numeric = sum(character in "./%" for character in text[:2000]) >= 2 and not text.lstrip().startswith(">")

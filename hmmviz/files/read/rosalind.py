@@ -3,8 +3,9 @@
 import re
 from fractions import Fraction
 
-from hmmviz.algorithms.learning import count_labelled
-from hmmviz.files.matrix import matrix_from_text, with_matrix
+from hmmviz.algorithms.counting import count_labelled
+from hmmviz.files.read.matrix import matrix_from_text, with_matrix
+from hmmviz.model.errors import InputError
 from hmmviz.model.limits import check_names
 from hmmviz.model.models import HMM, MarkovChain, Model
 from hmmviz.model.observations import encode
@@ -22,12 +23,12 @@ def read_rosalind(text: str) -> tuple[Work, int | None]:
     """The problem's model, with an even start, and its sequence; and the iterations that it asks for, if any."""
     parts = [part.strip("\n") for part in _DIVIDER.split("\n".join(text.splitlines())) if part.strip()]
     if len(parts) < 3:
-        raise ValueError(_UNKNOWN)
+        raise InputError(_UNKNOWN)
     first = parts[0].split("\n")[-1].strip()
     if len(parts) == 6 and first.isdecimal() and len(first) < 7:
         return _work(parts[1], parts[2], parts[3], transitions=parts[4], emissions=parts[5]), int(first)
     if re.fullmatch(r"0?\.\d+(\s+0?\.\d+)?", first) or len(parts) > 5:
-        raise ValueError(_UNKNOWN)
+        raise InputError(_UNKNOWN)
     if len(parts) == 3:
         return _work(first, "", parts[1], transitions=parts[2]), None
     if len(parts) == 5 and "\n" in parts[3].strip():

@@ -7,17 +7,9 @@ import numpy as np
 
 from hmmviz.algorithms.emitting import emitting_chain
 from hmmviz.algorithms.kernels.combine import weigh_columns
-from hmmviz.algorithms.sweep import (
-    Batch,
-    Swept,
-    many_sequences,
-    one_sequence,
-    require_possible,
-    split,
-    sweep,
-    sweep_both_ways,
-    weights_of,
-)
+from hmmviz.algorithms.kernels.sweeps import Swept, require_possible, sweep, sweep_both_ways
+from hmmviz.algorithms.kernels.weights import weights_of
+from hmmviz.model.batch import Batch, many_sequences, one_sequence, split
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import CODE, Observations, decode

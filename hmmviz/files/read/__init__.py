@@ -1,0 +1,1 @@
+"""From what people saved or pasted to tables, sequences and models."""

@@ -1,0 +1,1 @@
+"""Exports: CSV, sequences, scripts and TikZ."""

@@ -1,0 +1,1 @@
+"""Numbers as shown, documents as data, and their HTML, LaTeX and Markdown writers."""
