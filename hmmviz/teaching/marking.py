@@ -37,6 +37,7 @@ class Marking:
     total: Mark = "blank"
     cell: Cell | None = None
     slip: str | None = None
+    path: Mark = "blank"
 
 
 def check_work(
@@ -74,6 +75,7 @@ def check_work(
     if path is None:
         return marking
     path_marking = _check_path(hmm, batch, path)
+    marking = replace(marking, path="right" if path_marking.correct else "wrong")
     if path_marking.correct or marking.mistake:
         return marking if entries else replace(marking, correct=True)
     return replace(marking, correct=False, mistake=path_marking.mistake, slip=path_marking.slip)
