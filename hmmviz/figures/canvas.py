@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,15 @@ from hmmviz.figures.base import INK, Figure, Size, Trace, figure
 
 # Points are complex numbers, x + yi, with y downwards.
 Points = Iterable[complex] | np.ndarray
-_CIRCLE = np.exp(2j * np.pi * np.arange(37) / 36)
+
+# plotly drops the element of an empty text, and never brings it back when a redraw gives that point a text.
+BLANK = "\N{ZERO WIDTH SPACE}"
+
+_CIRCLE_SIDES = 36
+_CIRCLE = np.exp(2j * np.pi * np.arange(_CIRCLE_SIDES + 1) / _CIRCLE_SIDES)
+_GAP = np.array([complex(np.nan, np.nan)])
+_NORMAL_WEIGHT = 400
+_BOLD_WEIGHT = 700
 
 
 def circle(centre: complex, radius: float) -> np.ndarray:
@@ -22,34 +30,58 @@ def rectangle(centre: complex, width: float, height: float) -> list[complex]:
     return [centre + complex(x * width / 2, y * height / 2) for x, y in corners]
 
 
+class _Pen(NamedTuple):
+    """Shapes with the same pen share a trace. A pen without width fills."""
+
+    layer: int
+    colour: str
+    width: float = 0
+    dash: str = "solid"
+
+
+class _Text(NamedTuple):
+    at: complex
+    markup: str = BLANK
+    size: float = 1
+    colour: str = INK
+    side: str = "center"
+    bold: bool = False
+
+
+class _Spot(NamedTuple):
+    at: complex
+    markup: str
+    payload: object
+
+
 class Canvas:
     """Higher layers are drawn over lower ones, and text over all."""
 
     def __init__(self, size: Size) -> None:
         self.size = size
         self.traces: list[Trace] = []
-        self._paths: dict[tuple[int, str, float, str], list[Points]] = defaultdict(list)
-        self._texts: list[tuple[complex, str, float, str, str, int]] = []
-        self._spots: list[tuple[complex, str, object]] = []
+        self._shapes: dict[_Pen, list[Points]] = defaultdict(list)
+        self._texts: list[_Text] = []
+        self._spots: list[_Spot] = []
 
     def fill(self, outline: Points, colour: str, layer: int = 0) -> None:
-        self._paths[layer, colour, 0, ""].append(outline)
+        self._shapes[_Pen(layer, colour)].append(outline)
 
     def stroke(self, points: Points, colour: str, width: float = 1, dash: str = "solid", layer: int = 0) -> None:
-        self._paths[layer, colour, width, dash].append(points)
+        self._shapes[_Pen(layer, colour, width, dash)].append(points)
 
     def text(
         self, at: complex, markup: str, size: float = 13, colour: str = INK, side: str = "center", bold: bool = False
     ) -> None:
-        self._texts.append((at, markup, round(size, 1), colour, f"middle {side}", 700 if bold else 400))
+        """`side` is where the text lies, seen from `at`."""
+        self._texts.append(_Text(at, markup or BLANK, size=round(size, 1), colour=colour, side=side, bold=bold))
 
     def spot(self, at: complex, markup: str, payload: object = None) -> None:
         """An unseen place to hover over and click."""
-        self._spots.append((at, markup, payload))
+        self._spots.append(_Spot(at, markup, payload))
 
     def figure(self, **layout: Any) -> Figure:
-        paths = sorted(self._paths.items(), key=lambda item: item[0])
-        traces = [*self.traces, *(_path_trace(*style[1:], shapes) for style, shapes in paths)]
+        traces = [*self.traces, *(_shapes_trace(pen, self._shapes[pen]) for pen in sorted(self._shapes))]
         if self._texts or self._spots:
             traces.append(self._text_trace())
         hidden = {"visible": False, "fixedrange": True, "type": "linear"}
@@ -63,20 +95,28 @@ class Canvas:
         )
 
     def _text_trace(self) -> Trace:
-        """Spots are its empty texts. A text answers the pointer as the spot nearest to it does."""
-        blanks = [(at, "", 1, INK, "middle center", 400) for at, _, _ in self._spots]
-        at, text, size, colour, side, weight = map(list, zip(*self._texts, *blanks))
-        font = {"size": size, "color": colour, "weight": weight}
-        trace = {**points_trace(at), "mode": "text", "text": text, "textfont": font, "textposition": side, **_DEAF}
-        if not self._spots:
-            return trace
-        places = np.array(at)
-        nearest = np.abs(places[:, None] - places[len(self._texts) :]).argmin(axis=1).tolist()
-        hovers, payloads = zip(*(self._spots[spot][1:] for spot in nearest))
-        return {**trace, "hovertext": list(hovers), "hoverinfo": "text", "customdata": list(payloads)}
-
-
-_DEAF = {"hoverinfo": "skip"}
+        """Spots are its blank texts. A text answers the pointer as the spot nearest to it does."""
+        texts = [*self._texts, *(_Text(spot.at) for spot in self._spots)]
+        places = np.array([text.at for text in texts])
+        trace = {
+            **points_trace(places),
+            "mode": "text",
+            "text": [text.markup for text in texts],
+            "textfont": {
+                "size": [text.size for text in texts],
+                "color": [text.colour for text in texts],
+                "weight": [_BOLD_WEIGHT if text.bold else _NORMAL_WEIGHT for text in texts],
+            },
+            "textposition": [f"middle {text.side}" for text in texts],
+            "hoverinfo": "skip",
+        }
+        if self._spots:
+            distances = np.abs(places[:, None] - places[len(self._texts) :])
+            nearest = [self._spots[spot] for spot in distances.argmin(axis=1).tolist()]
+            trace["hoverinfo"] = "text"
+            trace["hovertext"] = [spot.markup for spot in nearest]
+            trace["customdata"] = [spot.payload for spot in nearest]
+        return trace
 
 
 def points_trace(points: Any) -> Trace:
@@ -84,19 +124,16 @@ def points_trace(points: Any) -> Trace:
     return {"type": "scatter", "x": array.real.tolist(), "y": array.imag.tolist()}
 
 
-def _path_trace(colour: str, width: float, dash: str, shapes: list[Points]) -> Trace:
+def _shapes_trace(pen: _Pen, shapes: list[Points]) -> Trace:
     points = np.concatenate([part for shape in shapes for part in (np.asarray(shape), _GAP)])[:-1]
-    trace = points_trace(points)
+    trace = {
+        **points_trace(points),
+        "mode": "lines",
+        "line": {"color": pen.colour, "width": pen.width, "dash": pen.dash, "simplify": False},
+        "hoverinfo": "skip",
+    }
     for gap in np.flatnonzero(np.isnan(points)).tolist():
         trace["x"][gap] = trace["y"][gap] = None
-    line = {"color": colour, "width": width, "dash": dash or "solid", "simplify": False}
-    return {
-        **trace,
-        "mode": "lines",
-        "line": line,
-        **_DEAF,
-        **({} if width else {"fill": "toself", "fillcolor": colour}),
-    }
-
-
-_GAP = np.array([complex(np.nan, np.nan)])
+    if not pen.width:
+        trace |= {"fill": "toself", "fillcolor": pen.colour}
+    return trace

@@ -2,11 +2,20 @@
 
 import math
 import re
+from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
+MOST_DIGITS = 6
 READABLE_FRACTION = 10**12
+_SIMPLE_DENOMINATOR = 1000
+# Numbers of these powers of ten are written out in full.
+_PLAIN_POWERS = range(-5, 9)
+# Floats reach 2 ** ±1022 and e ** ±708. These stay well inside.
+_FLOAT_BITS = 990
+_FLOAT_LOG = 600
+_FLOAT_NOISE = 1e-12
 _TIMES_TEN = re.compile(r"\s*[×x*·]\s*10\^?(?=[-+\d])")
 _TYPOGRAPHY = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -19,12 +28,13 @@ def in_ascii(number: str) -> str:
 
 def decimal_places(value: Fraction) -> int | None:
     """How many places the value's decimal has, or None if it never ends."""
-    rest, twos, fives = value.denominator, 0, 0
-    while rest % 2 == 0:
-        rest, twos = rest // 2, twos + 1
-    while rest % 5 == 0:
-        rest, fives = rest // 5, fives + 1
-    return max(twos, fives) if rest == 1 else None
+    rest = value.denominator
+    powers = {2: 0, 5: 0}
+    for prime in powers:
+        while rest % prime == 0:
+            rest //= prime
+            powers[prime] += 1
+    return max(powers.values()) if rest == 1 else None
 
 
 def exact_text(value: Fraction) -> str:
@@ -41,55 +51,102 @@ def log_of(value: Fraction | float) -> float:
     return math.log(value)
 
 
-def show(value: Fraction | float, digits: int = 6) -> str:
+def show(value: Fraction | float, digits: int = MOST_DIGITS) -> str:
     """The value to `digits` significant digits, rounded as a person would."""
     if not value:
         return "0"
-    if isinstance(value, Fraction) and abs(value.numerator.bit_length() - value.denominator.bit_length()) > 990:
-        return ("−" if value < 0 else "") + show_from_log(log_of(abs(value)), digits)
-    if not math.isfinite(value):
-        return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    return _rounded(float(value), 0, digits)
+    if isinstance(value, Fraction) and _is_past_floats(value):
+        sign = "−" if value < 0 else ""
+        return sign + show_from_log(log_of(abs(value)), digits)
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    return _rounded(float(value), exponent=0, digits=digits)
 
 
-def show_from_log(log_value: float, digits: int = 6) -> str:
+def _is_past_floats(value: Fraction) -> bool:
+    return abs(value.numerator.bit_length() - value.denominator.bit_length()) > _FLOAT_BITS
+
+
+def show_from_log(log_value: float, digits: int = MOST_DIGITS) -> str:
     """The probability whose natural log is given, however small it is."""
     if log_value == -math.inf:
         return "0"
-    exponent = 0 if abs(log_value) < 600 else math.floor(log_value / math.log(10))
-    return _rounded(math.exp(log_value - exponent * math.log(10)), exponent, digits)
+    exponent = 0 if abs(log_value) < _FLOAT_LOG else math.floor(log_value / math.log(10))
+    mantissa = math.exp(log_value - exponent * math.log(10))
+    return _rounded(mantissa, exponent, digits)
 
 
 @lru_cache(maxsize=20_000)
 def _rounded(mantissa: float, exponent: int, digits: int) -> str:
     # Twelve digits first, so that float noise cannot turn an exact half downwards.
     number = Context(digits, ROUND_HALF_UP).normalize(Decimal(f"{mantissa:.11e}"))
-    power = number.adjusted() + exponent
-    if not exponent and -5 <= power < 9:
+    if not exponent and number.adjusted() in _PLAIN_POWERS:
         return f"{number:f}".replace("-", "−")
-    return f"{number.scaleb(-number.adjusted()):f}×10".replace("-", "−") + superscript(power)
+    return _scientific(number, exponent)
+
+
+def _scientific(number: Decimal, exponent: int = 0) -> str:
+    """Of number × 10 ** exponent."""
+    mantissa = f"{number.scaleb(-number.adjusted()).normalize():f}".replace("-", "−")
+    return f"{mantissa}×10{superscript(number.adjusted() + exponent)}"
 
 
 def superscript(number: int) -> str:
     return str(number).translate(_SUPERSCRIPT)
 
 
-def show_parameter(value: Fraction, digits: int = 6) -> str:
+def show_parameter(value: Fraction, digits: int = MOST_DIGITS) -> str:
     """A model's entry: `1/6` stays a fraction, and anything else is a decimal."""
-    return str(value) if value.denominator < 1000 and decimal_places(value) is None else show(value, digits)
+    return str(value) if _stays_a_fraction(value) else show(value, digits)
 
 
-def show_log(log_value: float, base: float = math.e, digits: int = 6) -> str:
+def _stays_a_fraction(value: Fraction) -> bool:
+    return value.denominator < _SIMPLE_DENOMINATOR and decimal_places(value) is None
+
+
+def shortened(value: Fraction | float, characters: int) -> str:
+    """The value with as many significant digits as fit in so many characters. `1/6` stays a fraction if it fits.
+
+    It is never cut: if not even one digit fits, the text is too long. Only 0 reads 0, and nothing below 1 reads 1.
+    """
+    texts = []
+    for text in _spellings(value):
+        if len(text) <= characters:
+            return text
+        texts.append(text)
+    return min(texts, key=len)
+
+
+def _spellings(value: Fraction | float) -> Iterator[str]:
+    """From the most exact to the least."""
+    if isinstance(value, Fraction) and _stays_a_fraction(value):
+        yield str(value)
+    for digits in range(MOST_DIGITS, 0, -1):
+        text = show(value, digits)
+        if text == "1" and value < 1:
+            yield "0." + "9" * digits
+            continue
+        yield text
+        if value and "×" not in text and math.isfinite(value):
+            yield _scientific(Decimal(in_ascii(text)))
+
+
+def show_log(log_value: float, base: float = math.e, digits: int = MOST_DIGITS) -> str:
     """A natural log in another base, with at least two decimals however large it is."""
     value = log_value / math.log(base)
     if not math.isfinite(value):
         return show(value)
-    return show(round(value, 12), max(digits, len(f"{abs(value):.0f}") + 2))
+    whole_digits = len(f"{abs(value):.0f}")
+    return show(round(value, 12), max(digits, whole_digits + 2))
 
 
 def show_percent(share: float) -> str:
     """A share that reads 0% or 100% only when it is that."""
-    return ">99.9%" if 0.9995 <= share < 1 - 1e-12 else show(100 * share, 3) + "%"
+    if 0.9995 <= share < 1 - _FLOAT_NOISE:
+        return ">99.9%"
+    return show(100 * share, digits=3) + "%"
 
 
 def is_readable(value: Fraction) -> bool:

@@ -9,6 +9,7 @@ from hmmviz.figures import Size, histogram, state_diagram, trellis_heatmap
 from hmmviz.figures.curves import thinned
 from hmmviz.figures.geometry import scene_for
 from hmmviz.figures.layout import layout_of
+from hmmviz.figures.strips import Strip, strips_figure
 from hmmviz.model.edits import new_model
 from hmmviz.model.models import as_hmm
 from tests.oracle import awkward_model, random_model
@@ -37,6 +38,15 @@ def test_figures_show_their_numbers():
     assert {"0.3", "0.7", "0.8", "0.2", "0.55", "start 0.4"} <= set(texts(state_diagram(example("lunch"))))
     assert {"0.0216", "0.008316"} <= set(texts(trellis_heatmap(viterbi(example("lunch"), "B I S"))))
     assert "70.7%" in texts(trellis_heatmap(forward(example("lunch"), "B I S"), scale="shares"))
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_no_text_is_empty(name):
+    """plotly never draws a point's text again once it has been empty."""
+    model = example(name)
+    strip = Strip("", np.array([0, 1, 1]), model.states)
+    for figure in (state_diagram(model), trellis_heatmap(forward(model, "? ?")), strips_figure([strip], Size())):
+        assert texts(figure) and "" not in texts(figure)
 
 
 def test_names_are_not_markup():
