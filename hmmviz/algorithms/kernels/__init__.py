@@ -6,6 +6,7 @@ than it has symbols, starting at `bounds[n] + n`, and a column's true values are
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -23,7 +24,11 @@ _SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file_
 def kernel(function: Function) -> Function:
     # Numba's disk cache notices changes to a kernel's own file only, so its name stands for the files that it calls.
     function.__qualname__ += f"_{_SOURCES:x}"
-    return njit(cache=True, nogil=True, fastmath=_FAST, error_model="numpy")(function)
+    compiled = njit(nogil=True, fastmath=_FAST, error_model="numpy")(function)
+    # With nowhere to write, numba raises this. Each process then compiles for itself.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return compiled
 
 
 def inlined(function: Function) -> Function:
