@@ -9,8 +9,11 @@ import numpy as np
 from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import check_bytes, check_length, check_names
-from hmmviz.model.models import Model
+from hmmviz.model.models import MarkovChain, Model
 from hmmviz.model.observations import as_text, encode
+from hmmviz.model.renaming import NameChange, Renaming, readable
+
+TRUE_STATE = "true state"
 
 
 @dataclass(frozen=True)
@@ -23,27 +26,29 @@ class Record:
 
     @staticmethod
     def of(model: Model, codes: np.ndarray, name: str = "", states: np.ndarray | None = None) -> "Record":
-        return Record(as_text(model.alphabet, codes), name, "" if states is None else as_text(model.states, states))
+        truth = "" if states is None else as_text(model.states, states)
+        return Record(as_text(model.alphabet, codes), name, truth)
 
     @lazy
-    def _read(self) -> dict[tuple[tuple[str, ...], str], np.ndarray | str]:
+    def _readings(self) -> dict[str, tuple[tuple[str, ...], np.ndarray | str]]:
+        """For each kind of name, the names that the text was last read with, and its codes or why it has none."""
         return {}
 
-    def _codes(self, names: tuple[str, ...], kind: str) -> np.ndarray:
-        if (names, kind) not in self._read:
+    def _read(self, text: str, names: tuple[str, ...], kind: str) -> np.ndarray:
+        known, result = self._readings.get(kind, ((), ""))
+        if known != names:
             try:
-                self._read[names, kind] = encode(
-                    names, self.states if kind == "true state" else self.observations, kind
-                )
+                result = encode(names, text, kind)
             except InputError as error:
-                self._read[names, kind] = str(error)
-        result = self._read[names, kind]
+                result = str(error)
+            self._readings[kind] = names, result
         if isinstance(result, str):
             raise InputError(result)
         return result
 
     def codes(self, model: Model) -> np.ndarray:
-        return self._codes(model.alphabet, "symbol" if "emissions" in model.tables else "state")
+        kind = "state" if isinstance(model, MarkovChain) else "symbol"
+        return self._read(self.observations, model.alphabet, kind)
 
     def readable_codes(self, model: Model) -> np.ndarray | None:
         try:
@@ -54,10 +59,29 @@ class Record:
     def true_states(self, model: Model) -> np.ndarray | None:
         """None unless they still name this model's states, one for each observation."""
         try:
-            states = self._codes(model.states, "true state")
-            return states if len(states) == len(self.codes(model)) > 0 and states.max() < len(model.states) else None
+            states = self._read(self.states, model.states, TRUE_STATE)
+            is_complete = len(states) == len(self.codes(model)) > 0
         except InputError:
             return None
+        return states if is_complete and states.max() < len(model.states) else None
+
+    def respelled(self, renaming: Renaming) -> "Record":
+        return Record(renaming.symbols.text(self.observations), self.name, self._respelled_states(renaming.states))
+
+    def _respelled_states(self, change: NameChange) -> str:
+        """True states that the model no longer has stay written down, unless they would be taken for others."""
+        text = change.text(self.states)
+        if text == self.states or change.renamed or set(change.before) <= set(change.after):
+            return text
+        codes = readable(change.after, text)
+        has_lost_some = codes is not None and len(change.after) in codes
+        return self.states if has_lost_some and readable(change.after, self.states) is None else text
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it holds."""
+        codes = [result for _, result in list(self._readings.values()) if isinstance(result, np.ndarray)]
+        return len(self.observations) + len(self.states) + sum(array.nbytes for array in codes)
 
 
 @dataclass(frozen=True)
@@ -76,20 +100,47 @@ class Work:
     def record(self) -> Record:
         return self.sequences[self.selected]
 
+    @property
+    def has_observations(self) -> bool:
+        return any(record.observations.strip() for record in self.sequences)
+
     def with_record(self, record: Record) -> "Work":
-        return replace(self, sequences=(*self.sequences[: self.selected], record, *self.sequences[self.selected + 1 :]))
+        sequences = list(self.sequences)
+        sequences[self.selected] = record
+        return replace(self, sequences=tuple(sequences))
 
-    def renamed(self, model: Model) -> "Work":
-        """With a model that differs in its names only; the sequences follow."""
+    def with_added(self, record: Record) -> "Work":
+        """With this record selected, beside those that were there."""
+        if not self.record.observations.strip():
+            return self.with_record(record)
+        sequences = self.sequences if record in self.sequences else (*self.sequences, record)
+        return replace(self, sequences=sequences, selected=sequences.index(record))
 
-        def follow(record: Record) -> Record:
-            codes = record.readable_codes(self.model)
+    def with_model(self, model: Model, renaming: Renaming | None = None) -> "Work":
+        """The sequences keep their meaning. An observation of a symbol that is gone becomes missing."""
+        renaming = renaming or Renaming.between(self.model, model)
+        if renaming.changes_nothing:
+            return replace(self, model=model)
+        return replace(self, model=model, sequences=tuple(record.respelled(renaming) for record in self.sequences))
+
+    def or_sequences_of(self, other: "Work") -> "Work":
+        """If this work brings no sequences, it takes over those of the other that its model can read."""
+        if self.has_observations:
+            return self
+        renaming = Renaming.between(other.model, self.model)
+        unknown = [code for code, name in enumerate(other.model.alphabet) if name not in self.model.alphabet]
+
+        def is_readable(record: Record) -> bool:
+            codes = record.readable_codes(other.model)
             if codes is None:
-                return record
-            new = Record.of(model, codes, record.name, record.true_states(self.model))
-            return replace(new, observations=record.observations) if model.alphabet == self.model.alphabet else new
+                return record.readable_codes(self.model) is not None
+            return not np.isin(codes, unknown).any()
 
-        return replace(self, model=model, sequences=tuple(map(follow, self.sequences)))
+        kept = [record for record in other.sequences if is_readable(record)]
+        if not kept:
+            return self
+        selected = kept.index(other.record) if other.record in kept else 0
+        return replace(self, sequences=tuple(record.respelled(renaming) for record in kept), selected=selected)
 
     def within_limits(self) -> "Work":
         check_names(self.model.states, self.model.alphabet)
@@ -98,6 +149,7 @@ class Work:
             codes = record.readable_codes(self.model)
             if codes is None:
                 check_bytes(len(record.observations), "The text of the observations")
-            total += 0 if codes is None else len(codes)
+            else:
+                total += len(codes)
             check_length(total, len(self.model.states))
         return self

@@ -12,6 +12,7 @@ from hmmviz.algorithms.sampling import sample
 from hmmviz.model import edits
 from hmmviz.model.limits import MAX_NAME_LENGTH, MAX_STATES, MAX_SYMBOLS
 from hmmviz.model.models import HMM, Model
+from hmmviz.model.renaming import Renaming
 from hmmviz.model.work import Record, Work
 from hmmviz.ui import controls
 from hmmviz.ui.workspace import Workspace
@@ -47,7 +48,8 @@ def _names_menu(space: Workspace, which: Literal["states", "symbols"]) -> None:
         space.set_model(change(space.model, *arguments))
 
     def rename(position: int, name: str) -> None:
-        space.change(space.work.renamed(edits.rename(space.model, which, position, name)))
+        renamed = edits.rename(space.model, which, position, name)
+        space.change(space.work.with_model(renamed, Renaming.between(space.model, renamed, by_position=True)))
 
     for n, name in enumerate(getattr(model, which)):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):

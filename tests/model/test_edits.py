@@ -4,6 +4,7 @@ import pytest
 
 from hmmviz import ModelError, example, forward
 from hmmviz.model import edits
+from hmmviz.model.renaming import Renaming
 from hmmviz.model.work import Record, Work
 from tests.oracle import random_model
 
@@ -25,8 +26,9 @@ def test_a_new_end_can_be_reached():
 
 def test_renaming_carries_the_sequences():
     work = Work(example("lunch"), (Record("B I", states="H T"),))
-    work = work.renamed(edits.rename(work.model, "symbols", 0, "Hot dog"))
-    work = work.renamed(edits.rename(work.model, "states", 1, "Dry"))
+    for which, position, name in (("symbols", 0, "Hot dog"), ("states", 1, "Dry")):
+        renamed = edits.rename(work.model, which, position, name)
+        work = work.with_model(renamed, Renaming.between(work.model, renamed, by_position=True))
     assert work.record == Record("Hot dog, Ice-cream", states="Hungry Dry")
 
 
