@@ -1,0 +1,85 @@
+"""Any model and sequence recast as a textbook has them: no silent states, no end, and nothing missing."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmviz.algorithms import textbook
+from hmmviz.model.models import HMM, MISSING
+
+END = "(end)"
+
+
+class Steps(NamedTuple):
+    initial: np.ndarray
+    transitions: np.ndarray
+
+
+class BookModel:
+    """In Fractions, with rounded rows as typed. The end is one more state and symbol, and missing is a symbol.
+
+    A route through silent states is one step. Of parallel routes, `summed` has the sum and `best` the largest.
+    """
+
+    def __init__(self, model: HMM, codes: np.ndarray) -> None:
+        emitting = np.flatnonzero(~model.is_silent)
+        is_missing = codes == len(model.symbols)
+        self.has_end = model.has_end
+        self.has_missing = bool(is_missing.any())
+        self.has_folded_states = bool((model.is_silent & ~model.is_end).any())
+        self.states = [model.states[state] for state in emitting]
+        self.symbols = list(model.symbols)
+        self.codes: list[int] = codes.tolist()
+        self.summed = _folded(model, np.add)
+        self.best = _folded(model, np.maximum)
+        self.emissions = np.array(model.tables["emissions"].rows())[emitting]
+        if self.has_end:
+            self.codes.append(len(self.symbols))
+            self.states.append(END)
+            self.symbols.append(END)
+            self.emissions = _with_end_row(np.column_stack([self.emissions, [Fraction(0)] * len(emitting)]))
+        if self.has_missing:
+            for time in np.flatnonzero(is_missing):
+                self.codes[time] = len(self.symbols)
+            self.symbols.append(MISSING)
+            explains = [Fraction(state < len(emitting)) for state in range(len(self.states))]
+            self.emissions = np.column_stack([self.emissions, explains])
+
+    @property
+    def has_parallel_routes(self) -> bool:
+        return not all(map(np.array_equal, self.summed, self.best))
+
+    def underflows(self) -> bool:
+        """Whether the book's recursions leave the range of floats."""
+        try:
+            with np.errstate(all="ignore", under="raise"):
+                textbook.viterbi(*self._in_floats(self.best))
+                textbook.baum_welch_step(*self._in_floats(self.summed))
+        except FloatingPointError:
+            return True
+        return False
+
+    def _in_floats(self, steps: Steps) -> list[np.ndarray]:
+        tables = [table.astype(float) for table in (*steps, self.emissions)]
+        return [*tables, np.array(self.codes)]
+
+
+def _folded(model: HMM, combine: np.ufunc) -> Steps:
+    # The last row is the start.
+    steps = np.array([*model.tables["transitions"].rows(), *model.tables["initial"].rows()])
+    for state in model.silent_order:
+        onward = np.flatnonzero(steps[state])
+        steps[:, onward] = combine(steps[:, onward], np.outer(steps[:, state], steps[state, onward]))
+    sources = steps[[*~model.is_silent, True]]
+    folded = sources[:, ~model.is_silent]
+    if not model.has_end:
+        return Steps(initial=folded[-1], transitions=folded[:-1])
+    folded = np.column_stack([folded, combine.reduce(sources[:, model.is_end], axis=1)])
+    return Steps(initial=folded[-1], transitions=_with_end_row(folded[:-1]))
+
+
+def _with_end_row(table: np.ndarray) -> np.ndarray:
+    """With one more row, which is sure of the last column."""
+    end_row = [Fraction(0)] * (table.shape[1] - 1) + [Fraction(1)]
+    return np.vstack([table, end_row])
