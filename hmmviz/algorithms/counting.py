@@ -1,7 +1,9 @@
 """Parameters by counting, where the states are known."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
+
+import numpy as np
 
 from hmmviz.algorithms.baum_welch import Hold, Sequences, held_rows
 from hmmviz.algorithms.counts import Tables, path_counts
@@ -9,7 +11,8 @@ from hmmviz.algorithms.paths import read_path
 from hmmviz.model.batch import Batch, many_sequences
 from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
-from hmmviz.model.observations import Observations, decode
+from hmmviz.model.names import checked_names
+from hmmviz.model.observations import Observations
 from hmmviz.model.probability import parse_number
 from hmmviz.model.rows import normalised
 
@@ -37,9 +40,36 @@ def count_labelled(
     return hmm.replace(**parts)
 
 
-def estimate_chain(states: Sequence[str], sequences: Sequences) -> MarkovChain:
-    """A chain from observed states, by counting. A state that is never left gets a uniform row."""
-    uniform = [Fraction(1, len(states))] * len(states) if states else []
-    blank = MarkovChain(states, uniform, [uniform] * len(states)).observed
-    batch = many_sequences(blank, sequences)
-    return count_labelled(blank, batch, [decode(blank.states, batch[n]) for n in range(len(batch))]).chain
+def transition_counts(states: Iterable[object], sequences: Sequences) -> np.ndarray:
+    """How often each state was followed by each, as [from, to]. Steps to or from a missing state are not counted."""
+    names = checked_names(states, "state")
+    return _step_counts(len(names), _observed_states(names, sequences))
+
+
+def estimate_chain(states: Iterable[object], sequences: Sequences) -> MarkovChain:
+    """A chain from observed states, by counting. A state that is never left absorbs."""
+    names = checked_names(states, "state")
+    batch = _observed_states(names, sequences)
+    steps = _step_counts(len(names), batch)
+    steps += np.diag(~steps.any(axis=1))
+    starts = np.bincount(batch.rows[batch.bounds[:-1]], minlength=len(names) + 1)[:-1]
+    if not starts.any():
+        starts += 1
+    return MarkovChain(names, _shares(starts), [_shares(row) for row in steps])
+
+
+def _observed_states(names: tuple[str, ...], sequences: Sequences) -> Batch:
+    stays = np.eye(len(names))
+    return many_sequences(MarkovChain(names, stays[0], stays).observed, sequences)
+
+
+def _step_counts(size: int, batch: Batch) -> np.ndarray:
+    sources = np.roll(batch.rows, 1)
+    sources[batch.bounds[:-1]] = size
+    counts = np.zeros((size + 1, size + 1), np.int64)
+    np.add.at(counts, (sources, batch.rows), 1)
+    return counts[:size, :size]
+
+
+def _shares(counts: np.ndarray) -> list[Fraction]:
+    return normalised([Fraction(count) for count in counts.tolist()])

@@ -6,13 +6,12 @@ import numpy as np
 
 from hmmviz.algorithms.emitting import normalised_rows
 from hmmviz.algorithms.kernels.walks import walk
+from hmmviz.model.batch import Batch
 from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
-from hmmviz.model.limits import MAX_OBSERVATIONS
+from hmmviz.model.limits import MAX_OBSERVATIONS, MAX_SAMPLED
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import decode
-
-MAX_SAMPLED = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +31,19 @@ class Sample:
     @lazy
     def bounds(self) -> np.ndarray:
         return np.concatenate([[0], np.cumsum(self.lengths)])
+
+    @lazy
+    def batch(self) -> Batch:
+        """To train on. A sequence as long as the cap is open-ended even if it ended there.
+
+        Whether a sequence is marked must not depend on what came after its last symbol, or the end would be biased.
+        """
+        return Batch(self.symbol_indices, self.bounds, (self.lengths == self.cap) & self.model.has_end)
+
+    @lazy
+    def state_batch(self) -> Batch:
+        """The state that emitted each symbol, as paths to count along."""
+        return Batch(self.state_indices, self.bounds, self.batch.open_ended)
 
     def span(self, n: int) -> slice:
         return slice(self.bounds[n], self.bounds[n + 1])
@@ -66,10 +78,10 @@ def sample(model: Model, count: int = 1, length: int | None = None, seed: int | 
     return Sample(hmm, walker.lengths, walker.cut & hmm.has_end, cap, states, symbols)
 
 
-def full_walk(model: HMM, length: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """The states and symbols of `sample`'s first sequence, with its silent visits, whose symbol is -1."""
+def full_walk(model: HMM, length: int, seed: int, number: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """The states and symbols of `sample`'s sequence `number`, with its silent visits, whose symbol is -1."""
     states, symbols = np.full((2, (length + 1) * (len(model.silent_order) + 1)), -1, np.int16)
-    _Walker(model, 1, seed).run(length, states, symbols, keep_silent=True)
+    _Walker(model, 1, seed, number).run(length, states, symbols, keep_silent=True)
     return states[states >= 0], symbols[states >= 0]
 
 
@@ -77,7 +89,8 @@ _NOWHERE = np.empty(0, np.int16)
 
 
 class _Walker:
-    def __init__(self, model: HMM, count: int, seed: int | None) -> None:
+    def __init__(self, model: HMM, count: int, seed: int | None, first: int = 0) -> None:
+        self.first = int(first)
         if seed is not None and (not isinstance(seed, int | np.integer) or seed < 0):
             raise InputError(f"The seed must be a whole number from 0, not {seed!r}.")
         moves = _cumulative(np.vstack([model.transitions, model.initial]))
@@ -89,7 +102,9 @@ class _Walker:
         self, cap: int, states: np.ndarray = _NOWHERE, symbols: np.ndarray = _NOWHERE, keep_silent: bool = False
     ) -> bool:
         self.cut[:] = False
-        return walk(*self.tables, self.seed, cap, MAX_SAMPLED, keep_silent, self.lengths, self.cut, states, symbols)
+        return walk(
+            *self.tables, self.seed, self.first, cap, MAX_SAMPLED, keep_silent, self.lengths, self.cut, states, symbols
+        )
 
 
 def _cumulative(table: np.ndarray) -> np.ndarray:

@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from hmmviz.model.errors import InputError
+from hmmviz.model.limits import MAX_EXACT_WORK
 from hmmviz.model.models import HMM
 from hmmviz.model.table import Entry
 
 Algorithm = Literal["forward", "backward", "viterbi"]
-MAX_EXACT_WORK = 50_000_000
 
 
 class Cell(NamedTuple):

@@ -1,6 +1,6 @@
 """One or two parameters varied while the rest of each row keeps its proportions, and two models compared."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -35,9 +35,18 @@ class Band:
 
 
 class Dials:
-    """A model with one or two of its entries free to turn."""
+    """A model with one or two of its entries free to turn.
 
-    def __init__(self, model: HMM, entries: Sequence[Entry]) -> None:
+    `receivers` names, for a (table, row), the columns that take the rest when the row's other cells are all 0.
+    """
+
+    def __init__(
+        self,
+        model: HMM,
+        entries: Sequence[Entry],
+        receivers: Mapping[tuple[TableName, int], Sequence[int]] | None = None,
+    ) -> None:
+        self.receivers = receivers or {}
         if len(set(entries)) < len(entries):
             raise InputError("Pick two different cells.")
         self.model, self.entries = model, entries
@@ -53,7 +62,8 @@ class Dials:
             if model.is_silent[entry.column] and not row[entry.column]:
                 raise InputError(f"{model.name_of(entry)} would be a new step between silent states; type it first.")
             others &= (row > 0) | ~model.is_silent
-        shares = row * others if (row * others).any() else others * 1.0
+        receivers = np.isin(np.arange(len(row)), self.receivers.get((entry.table, entry.row), ()))
+        shares = next((part for part in (row * others, receivers & others) if part.any()), others) * 1.0
         if not shares.any():
             raise InputError(f"{model.name_of(entry)} cannot vary freely: no other cell of its row can take the rest.")
         return shares / shares.sum()

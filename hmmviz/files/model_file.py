@@ -10,16 +10,20 @@ import numpy as np
 
 from hmmviz.files.source import Source, as_text, read_bytes
 from hmmviz.model.errors import InputError, ModelError, quoted
-from hmmviz.model.limits import MAX_BYTES, check_length, check_names
+from hmmviz.model.limits import (
+    MAX_BYTES,
+    MAX_JSON_DEPTH,
+    MAX_NUMBER_LENGTH,
+    check_length,
+    check_names,
+    check_sequence_count,
+)
 from hmmviz.model.models import HMM, MarkovChain, Model
 from hmmviz.model.observations import CODE, encode
-from hmmviz.model.probability import MAX_CHARACTERS
 from hmmviz.model.table import TableName
 from hmmviz.model.work import Record, Work
 
 FORMAT = 1
-MAX_DEPTH = 20
-MAX_SEQUENCES = 10_000
 TEXT_KEYS = ("title", "source", "example")
 KEYS = ("format", "states", "symbols", "initial", "transitions", "emissions", "sequences", "selected", *TEXT_KEYS)
 
@@ -118,11 +122,11 @@ def parse_json(text: str) -> Any:
         return found
 
     def integer(digits: str) -> int:
-        if len(digits) > MAX_CHARACTERS:
-            raise ModelError(f"{quoted(digits)} is past the limit of {MAX_CHARACTERS} characters in a number.")
+        if len(digits) > MAX_NUMBER_LENGTH:
+            raise ModelError(f"{quoted(digits)} is past the limit of {MAX_NUMBER_LENGTH} characters in a number.")
         return int(digits)
 
-    too_deep = ModelError(f"The file is nested past the limit of {MAX_DEPTH} levels.")
+    too_deep = ModelError(f"The file is nested past the limit of {MAX_JSON_DEPTH} levels.")
     try:
         document = json.loads(text, parse_float=_Number, parse_int=integer, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
@@ -132,7 +136,7 @@ def parse_json(text: str) -> Any:
     except RecursionError:
         raise too_deep from None
     level = [document]
-    for _ in range(MAX_DEPTH):
+    for _ in range(MAX_JSON_DEPTH):
         inner = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
         level = [value for values in inner for value in values]
         if any(isinstance(value, str) and not value.isascii() and _is_broken(value) for value in level):
@@ -199,11 +203,6 @@ def _records_from(model: Model, sequences: Any) -> tuple[Record, ...]:
         except InputError as error:
             raise ModelError(f"Sequence {number}: {error}") from None
     return tuple(records)
-
-
-def check_sequence_count(count: int) -> None:
-    if count > MAX_SEQUENCES:
-        raise InputError(f"{count:,} sequences are past the limit of {MAX_SEQUENCES:,} sequences.")
 
 
 def _record_from(model: Model, entry: Mapping[str, Any]) -> Record:

@@ -1,4 +1,4 @@
-"""Observations encoded and laid end to end, as every algorithm takes them."""
+"""Observations read and laid end to end, as every algorithm takes them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,23 +6,37 @@ from itertools import pairwise
 
 import numpy as np
 
+from hmmviz.model.containers import unwrapped
 from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
 from hmmviz.model.observations import CODE, Observations, encode
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Batch:
-    """Encoded sequences, end to end. Every function that takes observations takes one of these too."""
+    """Sequences end to end. Every function that takes observations takes one of these too.
+
+    `rows` holds what the model's `read` gives: the codes of symbols, or numbers. Sequence n runs from `bounds[n]` to
+    `bounds[n + 1]`. If `open_ended[n]`, it is only "these observations so far", and says nothing of an end.
+    """
 
     rows: np.ndarray
     bounds: np.ndarray
+    open_ended: np.ndarray
+
+    def __init__(self, rows: np.ndarray, bounds: np.ndarray, open_ended: Iterable[bool] | None = None) -> None:
+        count = len(bounds) - 1
+        marks = np.zeros(count, bool) if open_ended is None else np.array(open_ended, bool)
+        if marks.shape != (count,):
+            raise InputError(f"There are {count:,} sequences, but {marks.size:,} marks of an open end.")
+        is_numbers = rows.dtype.kind == "f"
+        rows = np.ascontiguousarray(rows, float if is_numbers else CODE)
+        vars(self).update(rows=rows, bounds=np.array(bounds, np.int64), open_ended=marks)
 
     @staticmethod
-    def of(*sequences: np.ndarray) -> "Batch":
-        if len(sequences) == 1:
-            return Batch(np.ascontiguousarray(sequences[0], CODE), np.array((0, len(sequences[0]))))
-        return Batch(np.concatenate(sequences, dtype=CODE), np.cumsum([0, *map(len, sequences)]))
+    def of(*sequences: np.ndarray, open_ended: Iterable[bool] | None = None) -> "Batch":
+        rows = sequences[0] if len(sequences) == 1 else np.concatenate(sequences)
+        return Batch(rows, np.cumsum([0, *map(len, sequences)]), open_ended)
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -30,50 +44,71 @@ class Batch:
     def __getitem__(self, n: int) -> np.ndarray:
         return self.rows[self.bounds[n] : self.bounds[n + 1]]
 
+    def only(self, n: int) -> "Batch":
+        """Sequence n alone, with its mark."""
+        return Batch.of(self[n], open_ended=[self.open_ended[n]])
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.bounds)
+
+
+Sequences = Iterable[Observations] | Batch
+
 
 def split(values: np.ndarray, bounds: np.ndarray, skip: int = 0) -> list[np.ndarray]:
     """A view of each sequence's part, without its first `skip` entries."""
-    if not np.diff(bounds, 2).any():
-        return list(values.reshape(len(bounds) - 1, bounds[1], *values.shape[1:])[:, skip:])
+    lengths = np.diff(bounds)
+    if (lengths == lengths[0]).all():
+        return list(values.reshape(len(lengths), lengths[0], *values.shape[1:])[:, skip:])
     return [values[start + skip : stop] for start, stop in pairwise(bounds.tolist())]
 
 
 def one_sequence(model: HMM, observations: Observations | Batch) -> Batch:
     batch = observations if isinstance(observations, Batch) else Batch.of(encode(model.symbols, observations))
-    if not len(batch.rows) and not model.has_end:
-        raise InputError("There are no observations. Give at least one symbol.")
+    if len(batch) != 1:
+        raise InputError(f"Expected one sequence, not {len(batch):,}.")
+    if _must_emit(model, batch)[0] and not len(batch.rows):
+        raise InputError("There are no observations. Give at least one.")
     return batch
 
 
-def many_sequences(model: HMM, sequences: Iterable[Observations] | Batch) -> Batch:
-    """Sequences from a list of them or the rows of an array. Text or a flat list of symbols is one sequence."""
-    if isinstance(sequences, Batch):
-        batch = sequences
-    elif isinstance(sequences, np.ndarray) and sequences.ndim == 2 and sequences.shape[1] > 1:
-        batch = Batch(encode(model.symbols, sequences.ravel()), np.arange(len(sequences) + 1) * sequences.shape[1])
-    elif isinstance(sequences, str) or not isinstance(sequences, Iterable) or _is_flat_array(sequences):
-        batch = one_sequence(model, sequences)
-    else:
-        batch = _encoded_list(model, list(sequences))
-    if not model.has_end and (len(batch) > 1 or not len(batch.rows)) and not (lengths := np.diff(batch.bounds)).all():
-        raise InputError(f"Sequence {lengths.argmin() + 1} has no observations.")
+def many_sequences(model: HMM, sequences: Sequences) -> Batch:
+    """Sequences from a list of them or the rows of an array. Text or a flat list is one sequence."""
+    batch = sequences if isinstance(sequences, Batch) else _read_many(model, unwrapped(sequences))
+    is_empty = _must_emit(model, batch) & (batch.lengths == 0)
+    if is_empty.any():
+        raise InputError(f"Sequence {is_empty.argmax() + 1} has no observations.")
     return batch
 
 
-def _is_flat_array(sequences: object) -> bool:
-    return isinstance(sequences, np.ndarray) and sequences.dtype != object
+def _must_emit(model: HMM, batch: Batch) -> np.ndarray:
+    """Only a sequence that reached an end can be empty."""
+    return batch.open_ended | (not model.has_end)
 
 
-def _encoded_list(model: HMM, items: list[Observations]) -> Batch:
+def _read_many(model: HMM, sequences: Iterable[Observations]) -> Batch:
+    if isinstance(sequences, np.ndarray) and sequences.ndim == 2:
+        count, length = sequences.shape
+        if count and length > 1:
+            return Batch(encode(model.symbols, sequences.reshape(-1, 1)), np.arange(count + 1) * length)
+        return one_sequence(model, sequences)
+    is_flat_array = isinstance(sequences, np.ndarray) and sequences.dtype != object
+    if is_flat_array or isinstance(sequences, str) or not isinstance(sequences, Iterable):
+        return one_sequence(model, sequences)
+    items = list(sequences)
     if not items:
         raise InputError("There are no sequences. Give at least one.")
-    encoded = []
-    if all(isinstance(item, Iterable) for item in items):
-        for number, item in enumerate(items, 1):
-            try:
-                encoded.append(encode(model.symbols, item))
-            except InputError as error:
-                raise InputError(f"Sequence {number}: {error}") from None
-    if all(isinstance(item, str) and len(codes) == 1 for item, codes in zip(items, encoded)):
+    if not all(isinstance(item, Iterable) and item is not np.ma.masked for item in items):
         return one_sequence(model, items)
-    return Batch.of(*encoded)
+    each = [_read_numbered(model, item, number) for number, item in enumerate(items, 1)]
+    if all(isinstance(item, str) and len(read) == 1 for item, read in zip(items, each)):
+        return one_sequence(model, items)
+    return Batch.of(*each)
+
+
+def _read_numbered(model: HMM, observations: Observations, number: int) -> np.ndarray:
+    try:
+        return encode(model.symbols, observations)
+    except InputError as error:
+        raise InputError(f"Sequence {number}: {error}") from None

@@ -1,15 +1,65 @@
-"""The sizes that the app, its files and its links accept."""
+"""Every limit that a user can meet. The library's algorithms keep only to the last group."""
 
 from collections.abc import Sequence
 
 from hmmviz.model.errors import InputError, ModelError, quoted
 
+# A model and its sequences, in the app, a file or a link.
 MAX_STATES = 50
 MAX_SYMBOLS = 200
 MAX_NAME_LENGTH = 60
 MAX_OBSERVATIONS = 1_000_000
 MAX_CELLS = 20_000_000
+MAX_SEQUENCES = 10_000
+
+# Files and links.
 MAX_BYTES = 10 * 2**20
+MAX_WORKBOOK_BYTES = 8 * MAX_BYTES
+MAX_WORKBOOK_CELLS = 3_000_000
+MAX_MATRIX_CHARACTERS = 2_000_000
+MAX_JSON_DEPTH = 20
+# The server refuses a request whose address and headers pass 64 kB.
+MAX_LINK_LENGTH = 50_000
+MAX_LINK_TEXT = 1_200_000
+MAX_DOWNLOAD_CELLS = 4_000_000
+MAX_TEXTBOOK_OBSERVATIONS = 2_000
+# Observations × states², in the NumPy script.
+MAX_TEXTBOOK_TERMS = 500_000
+
+# Worked solutions, marking and homework.
+MAX_SOLUTION_TERMS = 20_000
+MAX_MARKED_LENGTH = 100
+MAX_MARKED_TERMS = 3000
+MAX_VARIANTS = 300
+MAX_EXERCISE_STATES = 5
+MAX_EXERCISE_SYMBOLS = 5
+MAX_EXERCISE_LENGTH = 8
+
+# Simulate.
+MAX_SIMULATED_SEQUENCES = 1_000_000
+MAX_SIMULATED_SYMBOLS = 20_000_000
+MAX_SIMULATED_IN_CSV = 2_000_000
+
+# Learn.
+MAX_ITERATIONS = 2000
+MAX_RESTARTS = 50
+MAX_STORED_VALUES = 30_000_000
+
+# What if, in observations × (states² + 16).
+MAX_ONE_CELL_WORK = 6_000_000
+MAX_TWO_CELL_WORK = 3_000_000
+
+# Everywhere, the library too.
+MAX_NUMBER_LENGTH = 400
+MAX_EXPONENT = 999
+# Of an observed number, a mean or an sd, so that squares stay within the floats.
+MAX_MAGNITUDE = 1e100
+MAX_COUNT = 10**9
+MAX_SAMPLED = 100_000_000
+# Observations² × transitions, for parameters of two decimals.
+MAX_EXACT_WORK = 50_000_000
+# States³ × digits².
+MAX_EXACT_LONG_RUN = 2 * 10**11
 
 
 def check_names(states: Sequence[object], symbols: Sequence[object] = ()) -> None:
@@ -28,6 +78,11 @@ def check_length(observations: int, states: int = 1) -> None:
         raise InputError(
             f"{observations:,} observations × {states} states are past the limit of {MAX_CELLS:,} trellis cells."
         )
+
+
+def check_sequence_count(count: int) -> None:
+    if count > MAX_SEQUENCES:
+        raise InputError(f"{count:,} sequences are past the limit of {MAX_SEQUENCES:,} sequences.")
 
 
 def check_bytes(size: int, what: str = "The file") -> None:

@@ -1,7 +1,6 @@
 """Markov chains and hidden Markov models, always valid and never changed."""
 
 import html
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -12,10 +11,10 @@ import numpy as np
 
 from hmmviz.model.errors import ModelError, quoted
 from hmmviz.model.lazy import lazy
+from hmmviz.model.names import MISSING as MISSING
+from hmmviz.model.names import checked_names
 from hmmviz.model.table import TITLES, Entry, Table, TableName, check_sums, place_name, read_table, sums_to_one
 from hmmviz.text.numbers import show_parameter
-
-MISSING = "?"
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -28,7 +27,7 @@ class Model:
     tables: Mapping[TableName, Table] = field(repr=False)
 
     def _fill(self, states: Iterable[object], initial: Any, transitions: Any) -> None:
-        names = _checked_names(states, "state")
+        names = checked_names(states, "state")
         start = read_table("initial", initial if isinstance(initial, Table) else [initial], ("",), names)
         check_sums("initial", start, ("",))
         vars(self).update(states=names, initial=start.values[0], tables={"initial": start})
@@ -123,7 +122,7 @@ class HMM(Model):
         self, states: Iterable[object], symbols: Iterable[object], initial: Any, transitions: Any, emissions: Any
     ) -> None:
         self._fill(states, initial, transitions)
-        vars(self).update(symbols=_checked_names(symbols, "symbol"))
+        vars(self).update(symbols=checked_names(symbols, "symbol"))
         self._set_table("emissions", read_table("emissions", emissions, self.states, self.symbols))
         check_sums("emissions", self.tables["emissions"], self.states, may_be_empty=True)
         is_silent = self.emissions.sum(axis=1) == 0
@@ -188,25 +187,3 @@ def as_hmm(model: Model) -> HMM:
 
 def as_chain(model: Model) -> MarkovChain:
     return model if isinstance(model, MarkovChain) else as_hmm(model).chain
-
-
-def _checked_names(source: Iterable[object], kind: str) -> tuple[str, ...]:
-    if not isinstance(source, Iterable) or isinstance(source, set | frozenset):
-        raise ModelError(f"The {kind}s must be a list of names, in order.")
-    names: dict[str, None] = {}
-    for item in source:
-        if not isinstance(item, str | int | np.integer):
-            raise ModelError(f"A {kind}'s name must be text, not {quoted(type(item).__name__)}.")
-        name = str(item).strip()
-        if not name:
-            raise ModelError(f"A {kind} needs a name.")
-        if name == MISSING:
-            raise ModelError(f"“?” stands for a missing observation, so it cannot name a {kind}.")
-        if not name.isprintable() and any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in name):
-            raise ModelError(f"The {kind} {name[:40]!r} has a line break, a tab or a control character in its name.")
-        if name in names:
-            raise ModelError(f"Two {kind}s are named {quoted(name)}.")
-        names[name] = None
-    if not names:
-        raise ModelError(f"A model needs at least one {kind}.")
-    return tuple(names)

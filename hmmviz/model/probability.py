@@ -6,10 +6,9 @@ from decimal import Decimal
 from fractions import Fraction
 
 from hmmviz.model.errors import InputError, quoted
+from hmmviz.model.limits import MAX_EXPONENT, MAX_NUMBER_LENGTH
 from hmmviz.text.numbers import in_ascii
 
-MAX_CHARACTERS = 400
-MAX_EXPONENT = 999
 ONE_WITH_FLOAT_NOISE = 1 + 1e-9
 
 _DECIMAL = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?"
@@ -23,8 +22,8 @@ def parse_number(value: object) -> Fraction:
     if isinstance(value, bool) or not isinstance(value, str | numbers.Real | Decimal):
         raise InputError(f"{quoted(type(value).__name__ if isinstance(value, list | dict) else value)} is not a number")
     text = str(value).strip()
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"{quoted(text)} is past the limit of {MAX_CHARACTERS} characters in a number")
+    if len(text) > MAX_NUMBER_LENGTH:
+        raise InputError(f"{quoted(text)} is past the limit of {MAX_NUMBER_LENGTH} characters in a number")
     match = _NUMBER.fullmatch(in_ascii(text))
     if not match:
         raise InputError(f"{quoted(text)} is not a number; type 0.3, 1/6 or 30%")

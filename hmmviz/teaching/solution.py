@@ -10,6 +10,7 @@ from hmmviz.algorithms.terms import TOTAL, Cell
 from hmmviz.algorithms.viterbi import viterbi
 from hmmviz.model.batch import Batch, one_sequence
 from hmmviz.model.errors import ImpossibleSequence, InputError
+from hmmviz.model.limits import MAX_SOLUTION_TERMS
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import Observations, decode
 from hmmviz.model.table import TITLES, TableName
@@ -21,7 +22,6 @@ from hmmviz.text.document import Block, Formula, Grid, Heading, Inline, paragrap
 from hmmviz.text.numbers import show_parameter
 
 ALGORITHMS = {"forward": "Forward", "backward": "Backward", "posterior": "Posterior", "viterbi": "Viterbi"}
-MAX_TERMS = 20_000
 
 
 def table_for(model: HMM, batch: Batch, algorithm: str) -> CellTable:
@@ -29,8 +29,8 @@ def table_for(model: HMM, batch: Batch, algorithm: str) -> CellTable:
 
 
 def solution_obstacle(model: HMM, length: int) -> str | None:
-    if (terms := length * np.count_nonzero(model.transitions)) > MAX_TERMS:
-        return f"Written out, each table would have {terms:,} terms, past the limit of {MAX_TERMS:,}."
+    if (terms := length * np.count_nonzero(model.transitions)) > MAX_SOLUTION_TERMS:
+        return f"Written out, each table would have {terms:,} terms, past the limit of {MAX_SOLUTION_TERMS:,}."
     return None
 
 

@@ -32,6 +32,7 @@ def walk(
     is_silent: Array,
     is_end: Array,
     seed: np.uint64,
+    first: int,
     cap: int,
     budget: int,
     keep_silent: bool,
@@ -47,7 +48,7 @@ def walk(
     """
     used = 0
     for n in range(len(lengths)):
-        stream = _mixed(_mixed(seed) + np.uint64(n))
+        stream = _mixed(_mixed(seed) + np.uint64(first + n))
         state, length, step = len(moves) - 1, 0, 0
         while True:
             step += 2
