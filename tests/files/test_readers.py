@@ -30,6 +30,7 @@ def workbook(rows):
     "data",
     [
         CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("cp1252"),
         CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
         CLEAN.replace(",", ";").replace(".", ",").encode(),
         CLEAN.replace(",", " , ").replace("\n", "\n\n,,\n").encode(),
@@ -41,7 +42,7 @@ def workbook(rows):
             [["Weather"], [], [None, None, "Été", "Dry day"], [None, "Été", 0.9, 0.1], [None, "Dry day", 0.25, 0.75]]
         ),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_labelled_matrix_as_people_save_it(data):
     matrix = read_matrix(data)
@@ -83,7 +84,7 @@ def test_numbers_as_labels_counts_and_transposes():
         (CLEAN.replace("0.9", "O.9").encode(), "Line 2.*O.9"),
         (b"0.9,0.1\n0.25", "Line 2 has 1 cells"),
         (b"0.2,0.3,0.5\n0.1,x,y\n0.2,0.3,0.5", "Line 2"),
-        (CLEAN.encode("cp1252"), "UTF-8"),
+        (b"\x81,\x8d\n", "UTF-8"),
         (b"1,200;30\n5;7", "thousands"),
         (b"1,2\n" * 500, "limit"),
         (b"PK\x03\x04 broken", "xlsx"),

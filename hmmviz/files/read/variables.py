@@ -1,0 +1,185 @@
+"""Each variable that code spells out, as a sheet of cells."""
+
+import re
+from collections.abc import Iterator
+
+from hmmviz.files.read.literals import Group, Value, statements
+from hmmviz.files.read.rows import Rows, Sheet
+from hmmviz.model.errors import InputError, quoted
+
+Cells = list[list[str]]
+
+_ASSIGNMENT = re.compile(r"^ *[^\W\d][\w.$]* *(=|<-)\s*([\w.]+\(|[\[({])", re.MULTILINE)
+_BARE = re.compile(r"([\w.]*(array|matrix|tensor|rbind|cbind)\(|c\(|[\[{]).*[\])}];?", re.DOTALL)
+_MATLAB_ROWS = re.compile(r"[\d\s.,;/e-]+")
+_NUMBER_PAIR = re.compile(r"\d +[\d.]|\.\d+, *[\d.]")
+_CONTAINERS = ("", "c", "list", "tuple", "dict", "factor", "rbind")
+_WRAPPERS = ("array", "asarray", "matrix", "mat", "tensor", "DataFrame", "Series", "Matrix")
+_SCALARS = ("float64", "float32", "int64", "int32", "str_")
+_LABEL_KEYWORDS = ("dimnames", "index", "columns")
+_KNOWN_KEYWORDS = ("data", "dtype", "nrow", "ncol", "byrow", *_LABEL_KEYWORDS)
+
+
+def as_code(text: str) -> str | None:
+    """The text if it is code, with brackets around MATLAB's rows if they were left off."""
+    head = text[:20_000].strip()
+    if _ASSIGNMENT.search(head) or _BARE.fullmatch(head[:40] + text.rstrip()[-2:]):
+        return text
+    if ";" in head and _MATLAB_ROWS.fullmatch(head) and _NUMBER_PAIR.search(head):
+        return f"[{text}]"
+    return None
+
+
+def code_sheets(code: str) -> tuple[list[Sheet], list[str]]:
+    """A sheet for each variable, one for all values without a name, and a note on the lines that were skipped."""
+    variables: dict[str, Group] = {}
+    sheets: dict[str, list[tuple[int, list[str]]]] = {}
+    skipped = []
+    for statement in statements(code):
+        if statement.first_word in variables or statement.first_word.rpartition(".")[0] in variables:
+            if statement.name or statement.value is None:
+                raise InputError(
+                    f"Line {statement.line} may change {quoted(statement.first_word)}, and code is never run. "
+                    "Print the result, and open that."
+                )
+            continue
+        try:
+            found = list(_named_cells(statement.name, statement.value, variables))
+        except InputError as error:
+            raise InputError(f"Line {statement.line}: {error}") from None
+        for name, cells in found:
+            rows = sheets.setdefault(name, [])
+            rows += [(statement.line, row) for row in ([[], *cells] if rows and len(cells) > 1 else cells)]
+        if statement.name and statement.value and found:
+            variables[statement.name] = statement.value
+        if not found:
+            skipped.append(statement.line)
+    if not sheets:
+        raise InputError("This seems to be code, but it spells out no table or list. Print the values, and open those.")
+    notes = [f"Skipped code that spells out no table, from line {skipped[0]}."] if skipped else []
+    return [Sheet(Rows.of(rows), name) for name, rows in sheets.items()], notes
+
+
+def _named_cells(name: str, value: Value | None, variables: dict[str, Group]) -> Iterator[tuple[str, Cells]]:
+    if not isinstance(value, Group):
+        return
+    if _function(value) in (*_CONTAINERS, *_WRAPPERS, "cbind") and not _holds_tables(value):
+        if value.rows or value.named:
+            yield name, _cells(value, variables)
+        return
+    # A model's constructor, or a dict of its tables.
+    for key, part in value.named.items():
+        yield from _named_cells(key, part, variables)
+
+
+def _function(group: Group) -> str:
+    return group.function.rpartition(".")[2]
+
+
+def _holds_tables(group: Group) -> bool:
+    parts = [part for part in group.named.values() if isinstance(part, Group)]
+    inner = (item for part in parts for item in (*part.items, *part.named.values()))
+    return _function(group) in _CONTAINERS and any(map(_is_list, inner))
+
+
+def _is_list(value: Value) -> bool:
+    return isinstance(value, Group) and _function(value) not in _SCALARS
+
+
+def _cells(group: Group, variables: dict[str, Group]) -> Cells:
+    function = _function(group)
+    if function in _WRAPPERS:
+        return _wrapped_cells(group, variables)
+    if function == "cbind":
+        return _transposed(_cells(Group("rbind", group.rows, group.named), variables))
+    if group.named and group.rows:
+        raise InputError("Some items have names and some have none.")
+    if any(map(_is_list, group.named.values())):
+        return _labelled_rows(group.named)
+    if group.named:
+        return [["", *group.named], ["", *map(_scalar, group.named.values())]]
+    if group.rows and all(map(_is_list, group.items)):
+        return [row for item in group.items if isinstance(item, Group) for row in _cells(item, variables)]
+    return [[_scalar(item) for item in row] for row in group.rows]
+
+
+def _scalar(value: Value) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if _is_list(value) or len(value.items) != 1:
+        raise InputError(f"{quoted(value.function or 'A list')} stands where one value should. Code is never run.")
+    return _scalar(value.items[0])
+
+
+def _flat(value: Value, variables: dict[str, Group]) -> list[str]:
+    group = variables.get(value, value) if isinstance(value, str) else value
+    if isinstance(group, str) or _function(group) not in (*_CONTAINERS, *_WRAPPERS):
+        raise InputError(f"{quoted(getattr(group, 'function', group))} is not spelled out, and code is never run.")
+    return [cell for row in _cells(group, {}) for cell in row]
+
+
+def _labelled_rows(rows: dict[str, Value]) -> Cells:
+    groups = {name: row if isinstance(row, Group) else Group(rows=[[row]]) for name, row in rows.items()}
+    columns = list(dict.fromkeys(key for row in groups.values() for key in row.named))
+    if not columns:
+        return [[name, *_flat(row, {})] for name, row in groups.items()]
+    if any(row.rows for row in groups.values()):
+        raise InputError("Some rows have names for their items and some have none.")
+    body = [[name, *(_scalar(row.named.get(key, "0")) for key in columns)] for name, row in groups.items()]
+    return [["", *columns], *body]
+
+
+def _transposed(cells: Cells) -> Cells:
+    if len({len(row) for row in cells}) > 1:
+        raise InputError("The columns differ in length.")
+    return [list(column) for column in zip(*cells)]
+
+
+def _wrapped_cells(call: Group, variables: dict[str, Group]) -> Cells:
+    """`np.array(…)`, `pd.DataFrame(…)` or R's `matrix(…)`."""
+    if unknown := [key for key in call.named if key not in _KNOWN_KEYWORDS]:
+        raise InputError(f"The argument {quoted(unknown[0])} is not read. Print the result, and open that.")
+    arguments = [call.named["data"], *call.items] if "data" in call.named else call.items
+    content = arguments[0] if arguments else ""
+    if isinstance(content, str):
+        content = variables.get(content, content)
+    if isinstance(content, str) or _function(content) not in _CONTAINERS:
+        raise InputError(f"The values of {quoted(call.function)} are not spelled out, and code is never run.")
+    cells = _cells(content, {})
+    if content.function == "c":
+        cells = _shaped(cells[-1], {**dict(zip(("nrow", "ncol", "byrow"), arguments[1:])), **call.named})
+    elif len(arguments) > 1 and _function(call) in ("DataFrame", "Series"):
+        raise InputError(f"Name the arguments of {quoted(call.function)}: index= and columns=.")
+    elif content.named and _function(call) == "DataFrame":
+        cells = _transposed(cells)
+
+    labels = [call.named.get("index"), call.named.get("columns")]
+    if isinstance(dimnames := call.named.get("dimnames"), Group):
+        labels = [*dimnames.items, *dimnames.named.values(), None, None]
+    rows, columns = (None if names in (None, "NULL") else _flat(names or "", variables) for names in labels[:2])
+    if _function(call) == "Series":
+        rows, columns = None, rows
+    if rows and len(rows) != len(cells):
+        raise InputError(f"There are {len(rows)} row names for {len(cells)} rows.")
+    if rows:
+        cells = [[name, *row] for name, row in zip(rows, cells)]
+    if columns:
+        cells = [["", *columns] if rows else columns, *cells]
+    return cells
+
+
+def _shaped(values: list[str], arguments: dict[str, Value]) -> Cells:
+    """R fills a matrix column by column, unless it is told otherwise."""
+    given = {key: _scalar(arguments[key]) for key in ("nrow", "ncol") if key in arguments}
+    if not all(re.fullmatch(r"[1-9]\d{0,5}", size) for size in given.values()):
+        raise InputError("Give nrow and ncol as numbers, since code is never run.")
+    height = int(given.get("nrow", len(values) // int(given.get("ncol", 1)))) or 1
+    width = int(given.get("ncol", len(values) // height))
+    if height * width != len(values):
+        raise InputError(f"{len(values)} values do not fill a matrix of {height} × {width}.")
+    by_row = _scalar(arguments.get("byrow", "FALSE"))
+    if by_row not in ("TRUE", "T", "FALSE", "F"):
+        raise InputError("Give byrow as TRUE or FALSE, since code is never run.")
+    if by_row.startswith("T"):
+        return [values[row * width : (row + 1) * width] for row in range(height)]
+    return [values[row::height] for row in range(height)]
