@@ -1,5 +1,7 @@
 """A file's bytes, and their text."""
 
+import json
+import math
 import os
 from pathlib import Path
 
@@ -7,8 +9,6 @@ from hmmviz.model.errors import InputError
 from hmmviz.model.limits import MAX_BYTES, check_bytes
 
 Source = str | os.PathLike[str] | bytes
-
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_bytes(source: Source) -> bytes:
@@ -28,7 +28,10 @@ def read_bytes(source: Source) -> bytes:
 def as_text(data: bytes) -> str:
     from charset_normalizer import from_bytes  # Slow to import, and only files need it.
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    encodings = [json.detect_encoding(data).removesuffix("-sig"), "cp1252"]
+    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    # The library's own favourite can be Windows-1252 for short, valid UTF-8 such as `→,1,½`.
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     text = "" if match is None else str(match)
     if match is None or "\0" in text:
         raise InputError("The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text, or as xlsx.")
