@@ -5,37 +5,86 @@ from collections.abc import Sequence
 import numpy as np
 
 from hmmviz.algorithms.what_if import Band
-from hmmviz.figures.base import INK, LIT, MUTED, PAPER, Figure, Size, fitted, text_on
+from hmmviz.figures.base import (
+    INK,
+    LIT,
+    MUTED,
+    PAPER,
+    SMALL_TEXT,
+    TEXT_SIZE,
+    TINY_TEXT,
+    Figure,
+    Size,
+    clamped,
+    fitted,
+    text_on,
+)
 from hmmviz.figures.canvas import Canvas, rectangle
-from hmmviz.figures.strips import commonest
+from hmmviz.figures.strips import commonest, runs
 from hmmviz.text.palette import state_colour
 
-LEFT, RIGHT, BOTTOM = 44, 12, 42
+LEFT = 44
+RIGHT = 12
+BOTTOM = 42
+TICKS = 6
+# In pixels.
+LEAST_SEPARATE_POSITION = 16
+LEAST_NAMED_WIDTH = 22
+LEAST_NAMED_HEIGHT = 14
+LEAST_DIVIDED_BAND = 8
 
 
 def bands_figure(bands: Sequence[Band], names: Sequence[str], now: float, title: str, size: Size) -> Figure:
-    canvas, width, height = Canvas(size), size.width - LEFT - RIGHT, size.height - BOTTOM
+    chart = _Chart(size)
     for band in bands:
-        path = band.indices if len(band.indices) <= height else commonest(band.indices, height, len(names))
-        pitch, across = height / len(path), (band.high - band.low) * width
-        starts = np.flatnonzero((np.diff(path, prepend=-1) != 0) | (pitch > 16)).tolist()
-        for start, stop in zip(starts, [*starts[1:], len(path)]):
-            centre = complex(LEFT + (band.low + band.high) / 2 * width, (start + stop) / 2 * pitch)
-            colour, tall = state_colour(int(path[start])), (stop - start) * pitch
-            canvas.fill(rectangle(centre, across, tall - (pitch > 16)), colour)
-            if across > 22 and tall > 14:
-                canvas.text(centre, fitted(names[path[start]], across - 4, 13), 13, text_on(colour))
-        if across > 8:
-            canvas.stroke([LEFT + band.low * width, LEFT + band.low * width + 1j * height], PAPER, 1.5, layer=1)
-    length = len(bands[0].indices) if bands else 1
-    for time in np.unique(np.linspace(1, length, 6).round().astype(int)).tolist():
-        level = np.clip((time - 0.5) / length * height, 7, height - 7)
-        canvas.text(complex(LEFT - 6, level), f"{time:,}", 11, MUTED, "left")
-    for value in np.linspace(0, 1, 6).tolist():
-        canvas.text(complex(LEFT + value * width, height + 10), f"{value:.1g}", 12, MUTED)
-    for value in np.linspace(0, 1, 101).tolist():
-        canvas.spot(complex(LEFT + value * width, height / 2), f"{value:.2f}", value)
-    canvas.text(complex(LEFT + width / 2, height + 30), fitted(f"{title} (positions run downwards)", width, 13), 13)
-    for colour, thickness, layer in ((INK, 5, 2), (LIT, 3, 3)):
-        canvas.stroke([LEFT + now * width, LEFT + now * width + 1j * height], colour, thickness, layer=layer)
-    return canvas.figure(hoverdistance=-1)
+        chart.draw_band(band, names)
+    chart.draw_positions(len(bands[0].indices) if bands else 1)
+    chart.draw_values(title)
+    chart.draw_rule(now, INK, width=5, layer=2)
+    chart.draw_rule(now, LIT, width=3, layer=3)
+    return chart.canvas.figure(hoverdistance=-1)
+
+
+class _Chart:
+    def __init__(self, size: Size) -> None:
+        self.canvas = Canvas(size)
+        self.width = size.width - LEFT - RIGHT
+        self.height = size.height - BOTTOM
+
+    def point(self, value: float, y: float) -> complex:
+        return complex(LEFT + value * self.width, y)
+
+    def draw_rule(self, value: float, colour: str, width: float, layer: int) -> None:
+        self.canvas.stroke([self.point(value, 0), self.point(value, self.height)], colour, width, layer=layer)
+
+    def draw_band(self, band: Band, names: Sequence[str]) -> None:
+        path = band.indices
+        if len(path) > self.height:
+            path = commonest(path, bins=self.height, kinds=len(names))
+        pitch = self.height / len(path)
+        width = (band.high - band.low) * self.width
+        one_by_one = pitch > LEAST_SEPARATE_POSITION
+        gap = 1 if one_by_one else 0
+        for state, start, stop in runs(path, one_by_one):
+            centre = self.point((band.low + band.high) / 2, (start + stop) / 2 * pitch)
+            colour = state_colour(state)
+            height = (stop - start) * pitch
+            self.canvas.fill(rectangle(centre, width, height - gap), colour)
+            if width > LEAST_NAMED_WIDTH and height > LEAST_NAMED_HEIGHT:
+                self.canvas.text(centre, fitted(names[state], width - 4, TEXT_SIZE), colour=text_on(colour))
+        if width > LEAST_DIVIDED_BAND:
+            self.draw_rule(band.low, PAPER, width=1.5, layer=1)
+
+    def draw_positions(self, length: int) -> None:
+        half_line = 7
+        for time in np.unique(np.linspace(1, length, TICKS).round().astype(int)).tolist():
+            y = clamped((time - 0.5) / length * self.height, half_line, self.height - half_line)
+            self.canvas.text(complex(LEFT - 6, y), f"{time:,}", TINY_TEXT, MUTED, side="left")
+
+    def draw_values(self, title: str) -> None:
+        for value in np.linspace(0, 1, TICKS).tolist():
+            self.canvas.text(self.point(value, self.height + 10), f"{value:g}", SMALL_TEXT, MUTED)
+        for value in np.linspace(0, 1, 101).tolist():
+            self.canvas.spot(self.point(value, self.height / 2), f"{value:.2f}", payload=value)
+        caption = fitted(f"{title} (positions run downwards)", self.width, TEXT_SIZE)
+        self.canvas.text(self.point(0.5, self.height + 30), caption)

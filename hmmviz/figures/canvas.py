@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hmmviz.figures.base import INK, Figure, Size, Trace, figure
+from hmmviz.figures.base import INK, TEXT_SIZE, Figure, Size, Trace, figure
 
 # Points are complex numbers, x + yi, with y downwards.
 Points = Iterable[complex] | np.ndarray
@@ -71,7 +71,13 @@ class Canvas:
         self._shapes[_Pen(layer, colour, width, dash)].append(points)
 
     def text(
-        self, at: complex, markup: str, size: float = 13, colour: str = INK, side: str = "center", bold: bool = False
+        self,
+        at: complex,
+        markup: str,
+        size: float = TEXT_SIZE,
+        colour: str = INK,
+        side: str = "center",
+        bold: bool = False,
     ) -> None:
         """`side` is where the text lies, seen from `at`."""
         self._texts.append(_Text(at, markup or BLANK, size=round(size, 1), colour=colour, side=side, bold=bold))

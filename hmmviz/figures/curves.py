@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,10 +11,15 @@ from hmmviz.algorithms.statistics import Distribution
 from hmmviz.figures.base import (
     BARS,
     DEFAULT_SIZE,
+    GREY,
     INK,
     LIT,
+    MARGIN,
     MUTED,
     PAPER,
+    SIDE_MARGINS,
+    SMALL_TEXT,
+    TINY_TEXT,
     Figure,
     Size,
     Trace,
@@ -23,14 +28,23 @@ from hmmviz.figures.base import (
     literal,
     numbers,
     plot,
+    round_numbers,
     tinted,
 )
 from hmmviz.text.palette import state_colour
 
 MOST_POINTS = 1000
+MOST_MARKED_POINTS = 25
 MOST_BARS = 40
+WIDEST_NAME = 190
 DASHES = ("solid", "dash", "dot", "dashdot")
+GREYS = (INK, MUTED, BARS)
+CLIMB = "#d55e00"
 PERCENT = {"tickformat": ".3~%", "rangemode": "tozero"}
+# A histogram's bins cover these quantiles of the exact distribution.
+LOWEST_QUANTILE = 0.0005
+HIGHEST_QUANTILE = 0.998
+NOTABLE_SHARE = 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,18 +61,19 @@ class Line:
 
     def trace(self) -> Trace:
         x, y = thinned(np.asarray(self.x), np.asarray(self.y, float))
-        style = {"color": self.colour, "width": self.width, "dash": self.dash}
-        return {
+        trace = {
             "type": "scatter",
             "x": numbers(x),
             "y": numbers(y),
-            "mode": "lines+markers" if len(x) <= 25 else "lines",
-            "line": style,
+            "mode": "lines+markers" if len(x) <= MOST_MARKED_POINTS else "lines",
+            "line": {"color": self.colour, "width": self.width, "dash": self.dash},
             "marker": {"size": 3 + self.width * 1.5},
             "customdata": numbers(x) if self.payload is None else [self.payload] * len(x),
-            "hoverinfo": "x+y+name" if self.name else "x+y",
-            **({"name": fitted(self.name, 190, 12)} if self.name else {}),
+            "hoverinfo": "x+y",
         }
+        if self.name:
+            trace |= {"name": fitted(self.name, WIDEST_NAME, SMALL_TEXT), "hoverinfo": "x+y+name"}
+        return trace
 
 
 def thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -66,16 +81,29 @@ def thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     stretch = 2 * len(y) // MOST_POINTS
     if stretch < 3:
         return x, y
-    whole = y[: len(y) // stretch * stretch].reshape(-1, stretch)
-    offsets = np.arange(len(whole)) * stretch
-    kept = np.unique(np.concatenate([[0, len(y) - 1], offsets + whole.argmin(axis=1), offsets + whole.argmax(axis=1)]))
+    stretches = y[: len(y) // stretch * stretch].reshape(-1, stretch)
+    starts = np.arange(len(stretches)) * stretch
+    rest = np.arange(stretches.size, len(y))
+    ends = [0, len(y) - 1]
+    if len(rest):
+        ends += [rest[y[rest].argmin()], rest[y[rest].argmax()]]
+    kept = np.unique(np.concatenate([ends, starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1)]))
     return x[kept], y[kept]
 
 
 def dot(x: float, y: float, name: str = "") -> Trace:
-    marker = {"size": 12, "color": LIT, "line": {"color": INK, "width": 1.5}}
-    trace = {"type": "scatter", "x": numbers([x]), "y": numbers([y]), "mode": "markers", "marker": marker}
-    return {**trace, "hoverinfo": "skip", "cliponaxis": False, **({"name": name} if name else {})}
+    trace = {
+        "type": "scatter",
+        "x": numbers([x]),
+        "y": numbers([y]),
+        "mode": "markers",
+        "marker": {"size": 12, "color": LIT, "line": {"color": INK, "width": 1.5}},
+        "hoverinfo": "skip",
+        "cliponaxis": False,
+    }
+    if name:
+        trace["name"] = literal(name)
+    return trace
 
 
 def whole_ticks(span: int) -> dict[str, Any]:
@@ -90,16 +118,14 @@ def lines(
     rules: Sequence[float] = (),
 ) -> Figure:
     """`rules` are dotted vertical lines."""
-    style = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": MUTED, "width": 1, "dash": "dot"}}
-    traces = [curve.trace() if isinstance(curve, Line) else curve for curve in curves]
+    rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": MUTED, "width": 1, "dash": "dot"}}
     picks_a_curve = any(isinstance(curve, Line) and curve.payload is not None for curve in curves)
-    shapes = [{**style, "x0": rule, "x1": rule} for rule in rules]
     return plot(
-        traces,
+        [curve.trace() if isinstance(curve, Line) else curve for curve in curves],
         size,
-        x or axis(),
-        y or axis(),
-        shapes=shapes,
+        x=x or axis(),
+        y=y or axis(),
+        shapes=[{**rule, "x0": at, "x1": at} for at in rules],
         hoverdistance=-1,
         hovermode="closest" if picks_a_curve else "x",
     )
@@ -115,122 +141,161 @@ def state_probabilities(
 ) -> Figure:
     """A curve for each column of a [time, state] table that is ever above 0."""
     times = np.arange(first, first + len(table))
-    curves = [
-        Line(times, table[:, n], name, state_colour(n) if are_states else (INK, MUTED, BARS)[n % 3], 2, DASHES[n % 4])
-        for n, name in enumerate(names)
-        if table[:, n].any()
-    ]
+    curves = []
+    for column, name in enumerate(names):
+        if table[:, column].any():
+            colour = state_colour(column) if are_states else GREYS[column % len(GREYS)]
+            curves.append(Line(times, table[:, column], name, colour, dash=DASHES[column % len(DASHES)]))
     x = axis(title, range=[first - 0.5, first + len(table) - 0.5], **whole_ticks(len(table)))
-    return lines(curves, size, x, axis(range=[-0.04, 1.04], dtick=0.25))
+    return lines(curves, size, x, y=axis(range=[-0.04, 1.04], dtick=0.25))
 
 
-def binned(values: np.ndarray, exact: Distribution) -> tuple[np.ndarray, int, np.ndarray, np.ndarray, float]:
+class Bins(NamedTuple):
     """Bins' first values, their width, the simulated and exact shares in each, and the simulated share outside."""
-    low, high = exact.quantile(5e-4), exact.quantile(1 - 2e-3)
-    width = next(n * 10**power for power in range(9) for n in (1, 2, 5) if n * 10**power * MOST_BARS > high - low)
-    if len(exact.probabilities) <= MOST_BARS:
-        low, high = 0, len(exact.probabilities) - 1
+
+    starts: np.ndarray
+    width: int
+    simulated: np.ndarray
+    expected: np.ndarray
+    outside: float
+
+
+def binned(values: np.ndarray, exact: Distribution) -> Bins:
+    largest = len(exact.probabilities) - 1
+    low = exact.quantile(LOWEST_QUANTILE)
+    high = exact.quantile(HIGHEST_QUANTILE)
+    width = next(width for width in round_numbers() if width * MOST_BARS > high - low)
+    if largest < MOST_BARS:
+        low = 0
+        high = largest
     elif width == 1:
-        low, high = max(low - 1, 0), min(high + 1, len(exact.probabilities) - 1)
+        low = max(low - 1, 0)
+        high = min(high + 1, largest)
     starts = np.arange(low, high + 1, width)
-    edges = np.append(starts, starts[-1] + width)
-    simulated = np.histogram(values, edges - 0.5)[0] / max(len(values), 1)
-    expected = np.histogram(np.arange(len(exact.probabilities)), edges - 0.5, weights=exact.probabilities)[0]
-    return (
-        starts,
-        width,
-        simulated,
-        expected,
-        float(((values < low) | (values >= edges[-1])).mean()) if len(values) else 0,
+    edges = np.append(starts, starts[-1] + width) - 0.5
+    counts, _ = np.histogram(values, edges)
+    expected, _ = np.histogram(np.arange(largest + 1), edges, weights=exact.probabilities)
+    total = max(len(values), 1)
+    return Bins(
+        starts, width, simulated=counts / total, expected=expected, outside=(len(values) - counts.sum()) / total
     )
 
 
 def histogram(values: np.ndarray, exact: Distribution, size: Size = DEFAULT_SIZE, title: str = "") -> Figure:
     """Simulated values as bars under their exact distribution. The bins depend on the exact one only."""
     starts, width, simulated, expected, outside = binned(values, exact)
+    if width > 1:
+        title += f", in bins of {width:,}"
+    if outside >= NOTABLE_SHARE:
+        title += f" ({outside:.1%} off the axis)"
     labels = [f"{start:,}" if width == 1 else f"{start:,} to {start + width - 1:,}" for start in starts.tolist()]
-    title += f", in bins of {width:,}" * (width > 1) + f" ({outside:.1%} off the axis)" * (outside >= 0.005)
-    x = axis(
-        title,
-        range=[float(starts[0] - 0.5 - width / 4), float(starts[-1] + 1.25 * width - 0.5)],
-        **whole_ticks(len(starts) * width),
-    )
-    return _bars_and_exact(starts + (width - 1) / 2, labels, simulated, expected, size, x, BARS, "lines+markers", width)
+    padding = width / 4
+    span = [float(starts[0] - 0.5 - padding), float(starts[-1] - 0.5 + width + padding)]
+    x = axis(title, range=span, **whole_ticks(len(starts) * width))
+    comparison = _Comparison(starts + (width - 1) / 2, labels, simulated, expected)
+    return comparison.figure(size, x, colour=BARS, bar_width=width, is_joined=True)
 
 
 def category_bars(
     names: Sequence[str], simulated: np.ndarray, expected: np.ndarray, size: Size, title: str, are_states: bool
 ) -> Figure:
-    positions, room = list(range(len(names))), (size.width - 60) / len(names)
-    ticks = {"tickvals": positions, "ticktext": [fitted(name, room, 12) for name in names]} if room > 14 else {}
-    colours = [tinted(state_colour(n), 0.6) for n in positions] if are_states else BARS
-    x = axis(title, showticklabels=bool(ticks), tickangle=0, **ticks)
-    return _bars_and_exact(positions, list(map(literal, names)), simulated, expected, size, x, colours, "markers")
+    positions = list(range(len(names)))
+    room = (size.width - SIDE_MARGINS) / len(names)
+    has_names = room > 14
+    x = axis(title, showticklabels=has_names, tickangle=0)
+    if has_names:
+        x |= {"tickvals": positions, "ticktext": [fitted(name, room, SMALL_TEXT) for name in names]}
+    colour = [tinted(state_colour(state), 0.6) for state in positions] if are_states else BARS
+    comparison = _Comparison(positions, list(map(literal, names)), simulated, expected)
+    return comparison.figure(size, x, colour=colour, bar_width=1, is_joined=False)
 
 
-def _bars_and_exact(
-    at: Any,
-    labels: list[str],
-    simulated: np.ndarray,
-    expected: np.ndarray,
-    size: Size,
-    x: dict[str, Any],
-    colour: str | list[str],
-    mode: str,
-    width: int = 1,
-) -> Figure:
-    common = {"x": numbers(at), "hovertext": labels, "hoverinfo": "text+y+name"}
-    bars = {
-        "type": "bar",
-        "name": "simulated",
-        "y": numbers(simulated),
-        "marker": {"color": colour, "line": {"width": 0}},
-    }
-    marker = {"size": 5 if "lines" in mode else 9, "color": INK}
-    curve = {"type": "scatter", "name": "exact", "y": numbers(expected), "mode": mode, "marker": marker}
-    traces: list[Trace] = [
-        {**common, **bars, "width": 0.88 * width},
-        {**common, **curve, "line": {"color": INK, "width": 1.5}},
-    ]
-    # The axis moves in steps, so that a small edit shows as the bars moving and not the scale.
-    top = 1.25 ** math.ceil(math.log(1.04 * max(expected.max(), simulated.max(), 1e-9), 1.25))
-    return plot(traces, size, x, axis(range=[0, top], **PERCENT))
+@dataclass(frozen=True, eq=False)
+class _Comparison:
+    """Simulated shares as bars, and the exact ones as points."""
+
+    positions: Any
+    labels: list[str]
+    simulated: np.ndarray
+    expected: np.ndarray
+
+    def figure(self, size: Size, x: dict[str, Any], colour: str | list[str], bar_width: int, is_joined: bool) -> Figure:
+        common: Trace = {"x": numbers(self.positions), "hovertext": self.labels, "hoverinfo": "text+y+name"}
+        bars = {
+            "type": "bar",
+            "name": "simulated",
+            "y": numbers(self.simulated),
+            "width": 0.88 * bar_width,
+            "marker": {"color": colour, "line": {"width": 0}},
+        }
+        points = {
+            "type": "scatter",
+            "name": "exact",
+            "y": numbers(self.expected),
+            "mode": "lines+markers" if is_joined else "markers",
+            "marker": {"size": 5 if is_joined else 9, "color": INK},
+            "line": {"color": INK, "width": 1.5},
+        }
+        return plot([common | bars, common | points], size, x, y=axis(range=[0, self._top()], **PERCENT))
+
+    def _top(self) -> float:
+        """The axis moves in steps, so that a small edit shows as the bars moving and not the scale."""
+        step = 1.25
+        headroom = 1.04
+        highest = max(self.expected.max(), self.simulated.max(), 1e-9)
+        return step ** math.ceil(math.log(headroom * highest, step))
 
 
 def running_mean(values: np.ndarray, exact: Distribution, size: Size, most: int, of_stays: bool = False) -> Figure:
     """The mean so far, in a band of two standard errors about the exact mean."""
-    counts = np.unique(np.geomspace(1, max(most, 2), 200).astype(int))
-    reach, seen = 2 * exact.deviation / np.sqrt(counts), counts[counts <= len(values)]
-    outline = {
+    last = max(most, 2)
+    counts = np.unique(np.geomspace(1, last, num=200).astype(int))
+    reach = 2 * exact.deviation / np.sqrt(counts)
+    band = {
+        "type": "scatter",
+        "name": "± 2 s.e.",
         "x": numbers([*counts, *counts[::-1]]),
         "y": numbers([*(exact.mean + reach), *(exact.mean - reach[::-1])]),
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": tinted(GREY, 0.25),
+        "hoverinfo": "skip",
     }
-    band = {"type": "scatter", **outline, "fill": "toself", "fillcolor": tinted("#7d8ba1", 0.25), "mode": "none"}
-    curves: list[Line | Trace] = [
-        {**band, "name": "± 2 s.e.", "hoverinfo": "skip"},
-        {**Line([1, max(most, 2)], [exact.mean] * 2, "exact", MUTED, 1, "dash").trace(), "mode": "lines"},
-        Line(seen, np.cumsum(values)[seen - 1] / seen, "simulated"),
-    ]
-    return lines(curves, size, axis("Stays" if of_stays else "Sequences", type="log", dtick=1, tickformat=",d"), axis())
+    level = Line([1, last], [exact.mean] * 2, "exact", MUTED, width=1, dash="dash").trace() | {"mode": "lines"}
+    seen = counts[counts <= len(values)]
+    means = Line(seen, np.cumsum(values)[seen - 1] / seen, "simulated")
+    x = axis("Stays" if of_stays else "Sequences", type="log", dtick=1, tickformat=",d")
+    return lines([band, level, means], size, x)
 
 
 def landscape(
     values: np.ndarray, logs: np.ndarray, titles: Sequence[str], climb: np.ndarray, size: Size = DEFAULT_SIZE
 ) -> Figure:
     """Log-likelihoods over two parameters, with a climb that starts at the current model. Clicking gives x and y."""
-    finite = logs[np.isfinite(logs)]
-    low, high = (float(np.quantile(finite, 0.2)), float(finite.max())) if len(finite) else (0, 1)
-    bar = {"thickness": 10, "outlinewidth": 0, "tickfont": {"size": 11}, "x": 1, "xpad": 4}
-    surface = {"type": "heatmap", "x": numbers(values), "y": numbers(values), "z": numbers(logs.round(4))}
-    style = {
-        "zmin": min(low, high - 1e-3),
+    low, high = _colour_range(logs)
+    surface = {
+        "type": "heatmap",
+        "x": numbers(values),
+        "y": numbers(values),
+        "z": numbers(logs.round(4)),
+        "zmin": low,
         "zmax": high,
         "colorscale": "Cividis",
-        "colorbar": bar,
+        "colorbar": {"thickness": 10, "outlinewidth": 0, "tickfont": {"size": TINY_TEXT}, "x": 1, "xpad": 4},
         "hoverongaps": False,
+        "hoverinfo": "x+y+z",
     }
-    path = Line(climb[:, 0], climb[:, 1], "Baum-Welch's climb", "#d55e00").trace()
+    path = Line(climb[:, 0], climb[:, 1], "Baum-Welch's climb", CLIMB).trace()
     path |= {"mode": "lines+markers", "hoverinfo": "skip", "marker": {"size": 6, "line": {"color": PAPER, "width": 1}}}
-    traces = [{**surface, **style, "hoverinfo": "x+y+z"}, path, dot(climb[0, 0], climb[0, 1], "this model")]
-    margin = {"l": 58, "r": 70, "t": 28, "b": 42, "autoexpand": False}
-    return plot(traces, size, *(axis(title, range=[0, 1], showgrid=False) for title in titles), margin=margin)
+    start = dot(climb[0, 0], climb[0, 1], "this model")
+    x, y = (axis(title, range=[0, 1], showgrid=False) for title in titles)
+    return plot([surface, path, start], size, x, y, margin={**MARGIN, "r": 70, "t": 28})
+
+
+def _colour_range(logs: np.ndarray) -> tuple[float, float]:
+    """The lowest fifth shares one colour, which leaves more of them for the peaks."""
+    finite = logs[np.isfinite(logs)]
+    if not len(finite):
+        return 0, 1
+    high = float(finite.max())
+    return min(float(np.quantile(finite, 0.2)), high - 1e-3), high

@@ -1,16 +1,42 @@
 """Sequences as coloured strips, one above the other and aligned."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from hmmviz.figures.base import FAINT, INK, LIT, MUTED, Figure, Size, fitted, literal, text_on, text_width, tinted
+from hmmviz.figures.base import (
+    FAINT,
+    GREY,
+    INK,
+    LIT,
+    MUTED,
+    TEXT_SIZE,
+    TINY_TEXT,
+    Figure,
+    Size,
+    beginning,
+    fitted,
+    literal,
+    round_numbers,
+    text_on,
+    text_width,
+    tinted,
+)
 from hmmviz.figures.canvas import Canvas, rectangle
 from hmmviz.model.models import MISSING
 from hmmviz.text.palette import state_colour
 
+MOST_SPOTS = 50
+SHADES = 8
+# In pixels.
 AXIS = 18
+RIGHT = 12
+WIDEST_POSITION = 110
+LEAST_FOR_A_LETTER = 6.5
+LEAST_FOR_A_GAP = 12
+LEAST_FOR_A_WORD = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +49,9 @@ class Strip:
     is_states: bool = True
     payload: object = None
     gap_above: int = 2
+
+    def name_at(self, value: int) -> str:
+        return self.names[value] if value < len(self.names) else MISSING
 
 
 def strips_height(strips: Sequence[Strip], row: int = 22) -> int:
@@ -38,56 +67,119 @@ def strips_figure(
     left: float | None = None,
 ) -> Figure:
     """Positions count from `first`. Clicking gives a strip's payload or, if it has none, the position."""
-    canvas = Canvas(size)
     length = length or max(1, *(len(strip.values) for strip in strips))
-    left = left or min(max(text_width(strip.label, 13) for strip in strips) + 10, size.width * 0.3)
-    pitch = min((size.width - left - 12) / length, 110)
-    height, top = (size.height - AXIS - sum(strip.gap_above for strip in strips)) / len(strips), 0.0
+    left = left or _label_width(strips, size)
+    chart = _Chart(
+        Canvas(size),
+        first=first,
+        left=left,
+        pitch=min((size.width - left - RIGHT) / length, WIDEST_POSITION),
+        height=(size.height - strips_height(strips, row=0)) / len(strips),
+    )
+    bottom = 0.0
     for strip in strips:
-        top += strip.gap_above + height
-        middle = top - height / 2
-        canvas.text(complex(left - 4, middle), fitted(strip.label, left - 4, 13), 13, MUTED, "left")
-        _draw_strip(canvas, strip, complex(left, middle), pitch, height)
-        for time in np.unique(np.linspace(0, len(strip.values) - 1, min(len(strip.values), 50)).astype(int)).tolist():
-            about = f"{first + time:,}: {literal((*strip.names, MISSING)[strip.values[time]])}"
-            payload = first + time if strip.payload is None else strip.payload
-            canvas.spot(complex(left + (time + 0.5) * pitch, middle), about, payload)
-    step = next(n * 10**power for power in range(9) for n in (1, 2, 5) if n * 10**power * pitch >= 24 + 9 * power)
-    for time in range(-(-first // step) * step, first + length, step):
-        x = left + (time - first + 0.5) * pitch
-        canvas.text(complex(min(x, size.width - text_width(f"{time:,}", 11) / 2), top + 10), f"{time:,}", 11, MUTED)
+        bottom += strip.gap_above + chart.height
+        middle = bottom - chart.height / 2
+        chart.draw_label(strip, middle)
+        chart.draw_runs(strip, middle)
+        chart.add_spots(strip, middle)
+    chart.draw_axis(length, bottom)
     if window:
-        centre = complex(left + (window.start - first + len(window) / 2) * pitch, top / 2 + 1)
-        canvas.stroke(rectangle(centre, max(len(window) * pitch, 5), top), LIT, 3, layer=1)
-    return canvas.figure(hoverdistance=60)
+        chart.draw_window(window, bottom)
+    return chart.canvas.figure(hoverdistance=60)
 
 
-def _draw_strip(canvas: Canvas, strip: Strip, origin: complex, pitch: float, height: float) -> None:
-    values, names = strip.values, (*strip.names, MISSING)
-    if pitch < 1 and len(values):
-        pixels = max(1, int(len(values) * pitch))
-        values, pitch = commonest(values, pixels, len(names)), len(values) * pitch / pixels
-    is_spelled = not strip.is_states and pitch >= 6.5
-    starts = np.flatnonzero((np.diff(values, prepend=-1) != 0) | is_spelled).tolist()
-    for start, stop in zip(starts, [*starts[1:], len(values)]):
-        value, width = int(values[start]), (stop - start) * pitch
-        centre, font = origin + (start + stop) / 2 * pitch, min(13, height * 0.7, width * 1.55)
-        colour = state_colour(value) if strip.is_states else _shade(value, len(strip.names), is_spelled)
-        canvas.fill(rectangle(centre, width - is_spelled * (pitch > 12), height), colour)
-        if width >= 6.5 and (strip.is_states or is_spelled):
-            text = (
-                fitted(names[value], width, font) if width > 30 or len(names[value]) < 3 else literal(names[value][0])
-            )
-            canvas.text(centre, text, font, text_on(colour) if strip.is_states else INK)
+def _label_width(strips: Sequence[Strip], size: Size) -> float:
+    widest = max(text_width(strip.label, TEXT_SIZE) for strip in strips)
+    return min(widest + 10, size.width * 0.3)
+
+
+@dataclass(frozen=True)
+class _Chart:
+    """`pitch` is the width of a position, and `height` that of a strip."""
+
+    canvas: Canvas
+    first: int
+    left: float
+    pitch: float
+    height: float
+
+    def x_of(self, offset: float) -> float:
+        return self.left + offset * self.pitch
+
+    def draw_label(self, strip: Strip, middle: float) -> None:
+        edge = self.left - 4
+        self.canvas.text(complex(edge, middle), fitted(strip.label, edge, TEXT_SIZE), colour=MUTED, side="left")
+
+    def draw_runs(self, strip: Strip, middle: float) -> None:
+        values = strip.values
+        pitch = self.pitch
+        if pitch < 1 and len(values):
+            pixels = max(1, int(len(values) * pitch))
+            pitch = len(values) * pitch / pixels
+            values = commonest(values, bins=pixels, kinds=len(strip.names) + 1)
+        is_spelled = not strip.is_states and pitch >= LEAST_FOR_A_LETTER
+        gap = 1 if is_spelled and pitch > LEAST_FOR_A_GAP else 0
+        for value, start, stop in runs(values, one_by_one=is_spelled):
+            width = (stop - start) * pitch
+            centre = complex(self.left + (start + stop) / 2 * pitch, middle)
+            colour = state_colour(value) if strip.is_states else _shade(value, len(strip.names), is_pale=is_spelled)
+            self.canvas.fill(rectangle(centre, width - gap, self.height), colour)
+            if width >= LEAST_FOR_A_LETTER and (strip.is_states or is_spelled):
+                self._write(strip.name_at(value), centre, width, colour=text_on(colour) if strip.is_states else INK)
+
+    def _write(self, name: str, centre: complex, width: float, colour: str) -> None:
+        font = min(TEXT_SIZE, self.height * 0.7, width * 1.55)
+        if width > LEAST_FOR_A_WORD or len(name) <= 2:
+            self.canvas.text(centre, fitted(name, width, font), font, colour)
+        else:
+            self.canvas.text(centre, literal(beginning(name, 1)), font, colour)
+
+    def add_spots(self, strip: Strip, middle: float) -> None:
+        length = len(strip.values)
+        for offset in np.unique(np.linspace(0, length - 1, min(length, MOST_SPOTS)).astype(int)).tolist():
+            time = self.first + offset
+            about = f"{time:,}: {literal(strip.name_at(strip.values[offset]))}"
+            payload = time if strip.payload is None else strip.payload
+            self.canvas.spot(complex(self.x_of(offset + 0.5), middle), about, payload)
+
+    def draw_axis(self, length: int, bottom: float) -> None:
+        step = next(step for step in round_numbers() if step * self.pitch >= _tick_room(step))
+        for time in range(math.ceil(self.first / step) * step, self.first + length, step):
+            label = f"{time:,}"
+            rightmost = self.canvas.size.width - text_width(label, TINY_TEXT) / 2
+            x = min(self.x_of(time - self.first + 0.5), rightmost)
+            self.canvas.text(complex(x, bottom + 10), label, TINY_TEXT, MUTED)
+
+    def draw_window(self, window: range, bottom: float) -> None:
+        centre = complex(self.x_of(window.start - self.first + len(window) / 2), bottom / 2 + 1)
+        width = max(len(window) * self.pitch, 5)
+        self.canvas.stroke(rectangle(centre, width, bottom), LIT, width=3, layer=1)
+
+
+def _tick_room(step: int) -> int:
+    return 15 + 9 * len(str(step))
 
 
 def _shade(symbol: int, count: int, is_pale: bool) -> str:
-    level = round(symbol / max(count - 1, 1) * 7) / 7
-    return FAINT if symbol == count else tinted("#7d8ba1", 0.08 + (0.5 if is_pale else 0.9) * level)
+    if symbol == count:
+        return FAINT
+    # A few shades only, since each costs a trace.
+    level = round(symbol / max(count - 1, 1) * (SHADES - 1)) / (SHADES - 1)
+    contrast = 0.5 if is_pale else 0.9
+    return tinted(GREY, 0.08 + contrast * level)
+
+
+def runs(values: np.ndarray, one_by_one: bool = False) -> Iterator[tuple[int, int, int]]:
+    """The value, start and stop of each run of equal values, or of each position."""
+    starts = np.flatnonzero((np.diff(values, prepend=-1) != 0) | one_by_one).tolist()
+    return zip(values[starts].tolist(), starts, [*starts[1:], len(values)])
 
 
 def commonest(values: np.ndarray, bins: int, kinds: int) -> np.ndarray:
     """The commonest value in each bin, judged from an even spread of its positions."""
-    spread = values[np.linspace(0, len(values) - 1, bins * 15).astype(int)].reshape(bins, -1)
+    samples_per_bin = 15
+    positions = np.linspace(0, len(values) - 1, bins * samples_per_bin).astype(int)
+    spread = values[positions].reshape(bins, samples_per_bin)
     tallies = np.bincount((spread + kinds * np.arange(bins)[:, None]).ravel(), minlength=bins * kinds)
     return tallies.reshape(bins, kinds).argmax(axis=1)

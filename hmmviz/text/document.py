@@ -80,33 +80,47 @@ def state_spans(names: Sequence[str]) -> list[Span]:
 
 
 def joined(groups: Sequence[Sequence[Inline]], separator: str) -> list[Inline]:
-    return [part for n, group in enumerate(groups) for part in ([separator, *group] if n else group)]
+    parts: list[Inline] = []
+    for number, group in enumerate(groups):
+        if number:
+            parts.append(separator)
+        parts += group
+    return parts
 
 
 def plain_text(parts: Sequence[Inline]) -> str:
     """Without the notes."""
+    return "".join(map(_text_of, parts))
 
-    def text_of(part: Inline) -> str:
-        if isinstance(part, Braced):
-            return plain_text(part.parts)
-        return part if isinstance(part, str) else part.text + getattr(part, "sub", "")
 
-    return "".join(map(text_of, parts))
+def _text_of(part: Inline) -> str:
+    if isinstance(part, str):
+        return part
+    if isinstance(part, Braced):
+        return plain_text(part.parts)
+    if isinstance(part, Span):
+        return part.text + part.sub
+    return part.text
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    if count != 1:
+        noun = plural or noun + "s"
+    return f"{count:,} {noun}"
 
 
 def listed(names: Sequence[str], most: int = 8, word: str = "and") -> str:
     if len(names) > most:
         return f"{', '.join(names[:most])} {word} {len(names) - most} more"
-    return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
+    if len(names) > 1:
+        return f"{', '.join(names[:-1])} {word} {names[-1]}"
+    return "".join(names)
 
 
 def in_chunks(grid: Grid, columns: int) -> list[Grid]:
-    """A wide table as several narrower ones, for paper."""
-    return [
-        Grid([grid.header[0], *grid.header[n : n + columns]], [[row[0], *row[n : n + columns]] for row in grid.rows])
-        for n in range(1, max(len(grid.header), 2), columns)
-    ]
+    """A wide table as several narrower ones, for paper. Each repeats the rows' labels."""
+    chunks = []
+    for start in range(1, max(len(grid.header), 2), columns):
+        header, *rows = ([row[0], *row[start : start + columns]] for row in (grid.header, *grid.rows))
+        chunks.append(Grid(header, rows))
+    return chunks

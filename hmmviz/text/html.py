@@ -27,9 +27,11 @@ def _inline(part: Inline) -> str:
     if isinstance(part, Braced):
         kind = "braced wins" if part.emphasised else "braced"
         return f'<span class="{kind}" data-note="{escape(part.note)}"><span>{inline_html(part.parts)}</span></span>'
-    colour = "" if part.state is None else f' style="--state:{state_colour(part.state)}"'
     sub = f"<sub>{escape(part.sub)}</sub>" if part.sub else ""
-    return f'<span class="{part.style}{" state" if colour else ""}"{colour}>{escape(part.text)}</span>{sub}'
+    attributes = f'class="{part.style}"'
+    if part.state is not None:
+        attributes = f'class="{part.style} state" style="--state:{state_colour(part.state)}"'
+    return f"<span {attributes}>{escape(part.text)}</span>{sub}"
 
 
 def blocks_html(blocks: Iterable[Block]) -> str:
@@ -38,34 +40,42 @@ def blocks_html(blocks: Iterable[Block]) -> str:
 
 def _block(block: Block) -> str:
     if isinstance(block, Heading):
-        return f'<h{block.level} class="{"new-page" * block.new_page}">{escape(block.text)}</h{block.level}>'
+        kind = "new-page" if block.new_page else ""
+        return f'<h{block.level} class="{kind}">{escape(block.text)}</h{block.level}>'
     if isinstance(block, Formula):
         return f'<div class="formula">{inline_html(block.parts)}</div>'
     if isinstance(block, Grid):
         return _grid(block)
-    return (
-        f'<p class="{block.tone}"{" role=alert" * (block.tone in ("error", "warning"))}>{inline_html(block.parts)}</p>'
-    )
+    role = " role=alert" if block.tone in ("error", "warning") else ""
+    return f'<p class="{block.tone}"{role}>{inline_html(block.parts)}</p>'
 
 
 def _grid(grid: Grid) -> str:
-    def cell(i: int, j: int, part: Inline) -> str:
-        content, tag = _inline(part), "td" if j else "th"
-        if grid.actions and (action := grid.actions[i][j]) is not None:
-            content = f'<button type="button" data-action="{escape(json.dumps(action))}">{content}</button>'
-        return f"<{tag}{' class=marked' * ((i, j) in grid.marked)}>{content}</{tag}>"
-
     header = "".join(f"<th>{_inline(part)}</th>" for part in grid.header)
-    rows = ("".join(cell(i, j, part) for j, part in enumerate(row)) for i, row in enumerate(grid.rows))
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    body = "".join(_row(grid, row) for row in range(len(grid.rows)))
     return f'<div class="table"><table><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table></div>'
 
 
+def _row(grid: Grid, row: int) -> str:
+    cells = []
+    for column, part in enumerate(grid.rows[row]):
+        content = _inline(part)
+        action = grid.actions[row][column] if grid.actions else None
+        if action is not None:
+            content = f'<button type="button" data-action="{escape(json.dumps(action))}">{content}</button>'
+        tag = "td" if column else "th"
+        mark = " class=marked" if (row, column) in grid.marked else ""
+        cells.append(f"<{tag}{mark}>{content}</{tag}>")
+    return f"<tr>{''.join(cells)}</tr>"
+
+
 def html_document(title: str, blocks: Iterable[Block]) -> str:
-    parts = [part for b in blocks for part in (in_chunks(b, PRINTED_COLUMNS) if isinstance(b, Grid) else [b])]
+    printable: list[Block] = []
+    for block in blocks:
+        printable += in_chunks(block, PRINTED_COLUMNS) if isinstance(block, Grid) else [block]
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{escape(title)}</title><style>{document_css()}</style></head>"
-        f'<body class="hmm-text hmm-paper"><h1>{escape(title)}</h1>{blocks_html(parts)}</body></html>\n'
+        f'<body class="hmm-text hmm-paper"><h1>{escape(title)}</h1>{blocks_html(printable)}</body></html>\n'
     )

@@ -6,7 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from hmmviz.text.document import Block, Braced, Formula, Grid, Heading, Inline, Link, in_chunks, plain_text
 
+# In characters.
 LINE_CHARACTERS = 95
+CELL_PADDING = 4
+NARROWEST_COLUMN = 10
 
 _PREAMBLE = r"""\documentclass[a4paper,10pt]{article}
 \usepackage[T1]{fontenc}
@@ -35,27 +38,44 @@ _TEXT = {
     **{"“": "``", "”": "''", "’": "'", "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "ł": r"\l{}"},
     **{character: f"\\ensuremath{{{command}}}" for character, command in _MATH.items()},
 }
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", "`'^~=u.\"rHvck"))
-_SCRIPTS = re.compile("([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+|[₀-₉]+)")
+_ACCENTS = {
+    "\N{COMBINING GRAVE ACCENT}": "`",
+    "\N{COMBINING ACUTE ACCENT}": "'",
+    "\N{COMBINING CIRCUMFLEX ACCENT}": "^",
+    "\N{COMBINING TILDE}": "~",
+    "\N{COMBINING MACRON}": "=",
+    "\N{COMBINING BREVE}": "u",
+    "\N{COMBINING DOT ABOVE}": ".",
+    "\N{COMBINING DIAERESIS}": '"',
+    "\N{COMBINING RING ABOVE}": "r",
+    "\N{COMBINING DOUBLE ACUTE ACCENT}": "H",
+    "\N{COMBINING CARON}": "v",
+    "\N{COMBINING CEDILLA}": "c",
+    "\N{COMBINING OGONEK}": "k",
+}
+_PIECE = re.compile("(?P<raised>[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)|(?P<lowered>[₀-₉]+)|.", re.DOTALL)
 
 
 def escaped(text: str) -> str:
     """Literal in text mode. A letter that pdflatex has no font for is written as its code point."""
-    pieces = _SCRIPTS.split(unicodedata.normalize("NFC", text))
-    for n, piece in enumerate(pieces):
-        if n % 2:
-            digits = unicodedata.normalize("NFKC", piece).replace("−", "-")
-            pieces[n] = f"\\ensuremath{{{{}}{'_' if '₀' <= piece[0] <= '₉' else '^'}{{{digits}}}}}"
-        else:
-            pieces[n] = "".join(map(_character, piece))
-    return "".join(pieces)
+    return _PIECE.sub(_piece, unicodedata.normalize("NFC", text))
+
+
+def _piece(match: re.Match[str]) -> str:
+    if not match.lastgroup:
+        return _character(match[0])
+    digits = unicodedata.normalize("NFKC", match[0]).replace("−", "-")
+    script = "^" if match["raised"] else "_"
+    return f"\\ensuremath{{{{}}{script}{{{digits}}}}}"
 
 
 def _character(character: str) -> str:
     if character in _TEXT:
         return _TEXT[character]
-    if character.isspace() or (character.isascii() and character.isprintable()):
-        return " " if character.isspace() else character
+    if character.isspace():
+        return " "
+    if character.isascii() and character.isprintable():
+        return character
     letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
@@ -76,24 +96,34 @@ def _inline(part: Inline) -> str:
         command = r"\textbf" if part.emphasised else r"\text"
         return f"$\\underbrace{{{command}{{{_line(part.parts)}}}}}_{{\\text{{{escaped(part.note)}}}}}$"
     command = {"strong": r"\textbf", "symbol": r"\textit"}.get(part.style, "")
-    return f"{command}{{{escaped(part.text)}}}" + (f"$_{{\\text{{{escaped(part.sub)}}}}}$" if part.sub else "")
+    sub = f"$_{{\\text{{{escaped(part.sub)}}}}}$" if part.sub else ""
+    return f"{command}{{{escaped(part.text)}}}{sub}"
 
 
 def _block(block: Block) -> str:
     if isinstance(block, Heading):
         command = {1: "section", 2: "subsection"}.get(block.level, "subsubsection")
-        return "\\clearpage\n" * block.new_page + f"\\{command}*{{{escaped(block.text)}}}"
+        page_break = "\\clearpage\n" if block.new_page else ""
+        return f"{page_break}\\{command}*{{{escaped(block.text)}}}"
     if isinstance(block, Grid):
-        widths = [max(len(plain_text([cell])) for cell in column) + 4 for column in zip(block.header, *block.rows)]
-        columns = max(1, (LINE_CHARACTERS - widths[0]) // max(10, *widths[1:]))
-        return "\n".join(map(_grid, in_chunks(block, columns)))
-    return ("\\hangindent=3em\\quad " if isinstance(block, Formula) else "") + _line(block.parts)
+        return "\n".join(map(_grid, in_chunks(block, _columns_in_a_line(block))))
+    if isinstance(block, Formula):
+        return "\\hangindent=3em\\quad " + _line(block.parts)
+    return _line(block.parts)
+
+
+def _columns_in_a_line(grid: Grid) -> int:
+    columns = zip(grid.header, *grid.rows)
+    label_width, *widths = (max(len(plain_text([cell])) for cell in column) + CELL_PADDING for column in columns)
+    return max(1, (LINE_CHARACTERS - label_width) // max([NARROWEST_COLUMN, *widths]))
 
 
 def _grid(grid: Grid) -> str:
-    rows = (" & ".join(_inline(cell) or r"\hspace*{4em}" for cell in row) for row in (grid.header, *grid.rows))
+    room_to_write = r"\hspace*{4em}"
+    rows = (" & ".join(_inline(cell) or room_to_write for cell in row) for row in (grid.header, *grid.rows))
     body = "".join(f"{row} \\\\ \\hline\n" for row in rows)
-    return f"\\begin{{longtable}}{{|l|{'r|' * (len(grid.header) - 1)}}}\n\\hline\n{body}\\end{{longtable}}"
+    alignments = "|l|" + "r|" * (len(grid.header) - 1)
+    return f"\\begin{{longtable}}{{{alignments}}}\n\\hline\n{body}\\end{{longtable}}"
 
 
 def latex_document(title: str, blocks: Iterable[Block]) -> str:

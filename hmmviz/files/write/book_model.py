@@ -38,12 +38,12 @@ class BookModel:
             self.codes.append(len(self.symbols))
             self.states.append(END)
             self.symbols.append(END)
-            self.emissions = _with_end_row(np.column_stack([self.emissions, [Fraction(0)] * len(emitting)]))
+            self.emissions = _with_end_row(np.column_stack([self.emissions, np.full(len(emitting), Fraction(0))]))
         if self.has_missing:
             for time in np.flatnonzero(is_missing):
                 self.codes[time] = len(self.symbols)
             self.symbols.append(MISSING)
-            explains = [Fraction(state < len(emitting)) for state in range(len(self.states))]
+            explains = np.array([Fraction(state < len(emitting)) for state in range(len(self.states))])
             self.emissions = np.column_stack([self.emissions, explains])
 
     @property
@@ -81,5 +81,6 @@ def _folded(model: HMM, combine: np.ufunc) -> Steps:
 
 def _with_end_row(table: np.ndarray) -> np.ndarray:
     """With one more row, which is sure of the last column."""
-    end_row = [Fraction(0)] * (table.shape[1] - 1) + [Fraction(1)]
+    end_row = np.full(table.shape[1], Fraction(0))
+    end_row[-1] = Fraction(1)
     return np.vstack([table, end_row])

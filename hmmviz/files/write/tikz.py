@@ -13,6 +13,9 @@ from hmmviz.text.numbers import show_parameter
 from hmmviz.text.palette import state_colour
 
 MOST_EMISSIONS = 6
+# In centimetres.
+PAGE_WIDTH = 22
+PAGE_HEIGHT = 13
 _OPENING = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage[landscape,margin=1cm]{geometry}
@@ -25,41 +28,74 @@ _OPENING = r"""\documentclass{article}
 
 def tikz_document(model: Model, places: Sequence[complex]) -> str:
     """`places` are x + yi in the unit square, with y downwards."""
-    hmm, lines = as_hmm(model), [_OPENING]
-    width = min(22, 2 + 3 * len(places))
-    points = [complex(place.real * width, -place.imag * min(13, width * 0.7)) for place in places]
+    width = min(PAGE_WIDTH, 2 + 3 * len(places))
+    height = min(PAGE_HEIGHT, width * 0.7)
+    points = [complex(place.real * width, -place.imag * height) for place in places]
     middle = sum(points) / len(points)
-
-    def value(entry: Entry) -> str:
-        return escaped(show_parameter(model.exact(entry), 4))
-
-    for i, (name, point) in enumerate(zip(model.states, points)):
-        style = ", double" if hmm.is_end[i] else ", dashed" if hmm.is_silent[i] else f", fill=c{i}!20"
-        emitted = np.flatnonzero(hmm.emissions[i]).tolist() if isinstance(model, HMM) else []
-        notes = [f"{escaped(hmm.symbols[k])}: {value(Entry('emissions', i, k))}" for k in emitted[:MOST_EMISSIONS]]
-        notes += [r"\dots"] * (len(emitted) > MOST_EMISSIONS)
-        way = 1j if abs((point - middle).imag) < 0.01 else point - middle
-        angle = round(math.degrees(cmath.phase(way)))
-        lines.append(f"\\definecolor{{c{i}}}{{HTML}}{{{state_colour(i)[1:].upper()}}}")
-        lines.append(
-            f"\\node[state, draw=c{i}{style}] (s{i}) at ({point.real:.2f}, {point.imag:.2f}) {{{escaped(name)}}};"
-        )
-        if notes:
-            side = "below=2mm" if way.imag > 0 else "above=2mm"
-            anchor = "south" if way.imag > 0 else "north"
-            text = " \\\\ ".join(notes)
-            lines.append(f"\\node[{side}, align=left, font=\\footnotesize, text=c{i}] at (s{i}.{anchor}) {{{text}}};")
-        if model.initial[i]:
-            start = f"++({angle + 60}:14mm) node[value] {{start {value(Entry('initial', 0, i))}}}"
-            lines.append(f"\\draw[<-, gray] (s{i}.{angle + 60}) -- {start};")
-        if model.transitions[i, i]:
-            loop = f"out={angle + 20}, in={angle - 20}, loop, min distance=12mm"
-            lines.append(
-                f"\\draw[->, c{i}] (s{i}) to[{loop}] node[value] {{{value(Entry('transitions', i, i))}}} (s{i});"
-            )
-    for i, j in np.argwhere(model.transitions).tolist():
-        if i != j:
-            label = f"node[value, pos=0.4] {{{value(Entry('transitions', i, j))}}}"
-            thickness = f"line width={0.4 + 1.6 * model.transitions[i, j]:.2f}pt"
-            lines.append(f"\\draw[->, c{i}, {thickness}] (s{i}) to[bend left=18] {label} (s{j});")
+    lines = [_OPENING]
+    for state, point in enumerate(points):
+        is_level = abs((point - middle).imag) < 0.01
+        outward = 1j if is_level else point - middle
+        angle = round(math.degrees(cmath.phase(outward)))
+        lines += _node(model, state, point)
+        if isinstance(model, HMM) and not model.is_silent[state]:
+            lines.append(_emissions(model, state, is_below=outward.imag > 0))
+        if model.initial[state]:
+            lines.append(_start(model, state, angle=angle + 60))
+        if model.transitions[state, state]:
+            lines.append(_loop(model, state, angle))
+    for source, target in np.argwhere(model.transitions).tolist():
+        if source != target:
+            lines.append(_step(model, source, target))
     return "\n".join([*lines, r"\end{tikzpicture}", r"\end{document}", ""])
+
+
+def _value(model: Model, entry: Entry) -> str:
+    return escaped(show_parameter(model.exact(entry), digits=4))
+
+
+def _node(model: Model, state: int, point: complex) -> list[str]:
+    """State n is the node `sn`, in the colour `cn`."""
+    hmm = as_hmm(model)
+    if hmm.is_end[state]:
+        style = "double"
+    elif hmm.is_silent[state]:
+        style = "dashed"
+    else:
+        style = f"fill=c{state}!20"
+    colour = state_colour(state).removeprefix("#").upper()
+    place = f"({point.real:.2f}, {point.imag:.2f})"
+    return [
+        f"\\definecolor{{c{state}}}{{HTML}}{{{colour}}}",
+        f"\\node[state, draw=c{state}, {style}] (s{state}) at {place} {{{escaped(model.states[state])}}};",
+    ]
+
+
+def _emissions(model: HMM, state: int, is_below: bool) -> str:
+    emitted = np.flatnonzero(model.emissions[state]).tolist()
+    notes = [
+        f"{escaped(model.symbols[symbol])}: {_value(model, Entry('emissions', state, symbol))}"
+        for symbol in emitted[:MOST_EMISSIONS]
+    ]
+    if len(emitted) > MOST_EMISSIONS:
+        notes.append(r"\dots")
+    side, anchor = ("below", "south") if is_below else ("above", "north")
+    text = r" \\ ".join(notes)
+    return f"\\node[{side}=2mm, align=left, font=\\footnotesize, text=c{state}] at (s{state}.{anchor}) {{{text}}};"
+
+
+def _start(model: Model, state: int, angle: int) -> str:
+    value = _value(model, Entry("initial", 0, state))
+    return f"\\draw[<-, gray] (s{state}.{angle}) -- ++({angle}:14mm) node[value] {{start {value}}};"
+
+
+def _loop(model: Model, state: int, angle: int) -> str:
+    value = _value(model, Entry("transitions", state, state))
+    shape = f"out={angle + 20}, in={angle - 20}, loop, min distance=12mm"
+    return f"\\draw[->, c{state}] (s{state}) to[{shape}] node[value] {{{value}}} (s{state});"
+
+
+def _step(model: Model, source: int, target: int) -> str:
+    value = _value(model, Entry("transitions", source, target))
+    style = f"->, c{source}, line width={0.4 + 1.6 * model.transitions[source, target]:.2f}pt"
+    return f"\\draw[{style}] (s{source}) to[bend left=18] node[value, pos=0.4] {{{value}}} (s{target});"
