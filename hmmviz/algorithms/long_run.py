@@ -12,10 +12,9 @@ from hmmviz.algorithms.emitting import normalised_rows
 from hmmviz.algorithms.kernels.walks import occupancy
 from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
+from hmmviz.model.limits import MAX_EXACT_LONG_RUN
 from hmmviz.model.models import MarkovChain, Model, as_chain
 from hmmviz.model.rows import normalised
-
-MAX_EXACT_LONG_RUN = 2 * 10**11
 
 
 @dataclass(frozen=True)

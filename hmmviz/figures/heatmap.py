@@ -12,7 +12,8 @@ from hmmviz.algorithms.viterbi import BestPath, cell_times, source_time, winning
 from hmmviz.figures.base import DEFAULT_SIZE, INK, LIT, MUTED, Figure, Size, fitted, literal, text_width, tinted
 from hmmviz.figures.canvas import Canvas, points_trace, rectangle
 from hmmviz.figures.geometry import towards
-from hmmviz.model.models import HMM, MISSING
+from hmmviz.model.models import HMM
+from hmmviz.model.observations import name_at
 from hmmviz.teaching.explain import CellTable, Number, cell_number, effort_for, log_shares, share_text
 from hmmviz.teaching.steps import has_start_column
 from hmmviz.text.palette import state_colour
@@ -168,10 +169,9 @@ class _Grid:
 
     def draw_labels(self) -> None:
         font = LABEL_SIZE if self.column_width < 150 else 17
-        symbols = (*self.model.symbols, MISSING)
         for time in self.times:
             number = f"{time:,}: "
-            seen = symbols[self.table.batch.rows[time - 1]] if time else "start"
+            seen = name_at(self.model.symbols, self.table.batch.rows[time - 1]) if time else "start"
             room = self.column_width - text_width(number, font) - 4
             at = complex(self.centre(Cell(time, 0)).real, HEADER / 2 - 1)
             self.canvas.text(at, number + fitted(seen, room, font), font)

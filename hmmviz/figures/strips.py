@@ -25,7 +25,7 @@ from hmmviz.figures.base import (
     tinted,
 )
 from hmmviz.figures.canvas import Canvas, rectangle
-from hmmviz.model.models import MISSING
+from hmmviz.model.observations import name_at
 from hmmviz.text.palette import state_colour
 
 MOST_SPOTS = 50
@@ -49,9 +49,6 @@ class Strip:
     is_states: bool = True
     payload: object = None
     gap_above: int = 2
-
-    def name_at(self, value: int) -> str:
-        return self.names[value] if value < len(self.names) else MISSING
 
 
 def strips_height(strips: Sequence[Strip], row: int = 22) -> int:
@@ -126,7 +123,9 @@ class _Chart:
             colour = state_colour(value) if strip.is_states else _shade(value, len(strip.names), is_pale=is_spelled)
             self.canvas.fill(rectangle(centre, width - gap, self.height), colour)
             if width >= LEAST_FOR_A_LETTER and (strip.is_states or is_spelled):
-                self._write(strip.name_at(value), centre, width, colour=text_on(colour) if strip.is_states else INK)
+                self._write(
+                    name_at(strip.names, value), centre, width, colour=text_on(colour) if strip.is_states else INK
+                )
 
     def _write(self, name: str, centre: complex, width: float, colour: str) -> None:
         font = min(TEXT_SIZE, self.height * 0.7, width * 1.55)
@@ -139,7 +138,7 @@ class _Chart:
         length = len(strip.values)
         for offset in np.unique(np.linspace(0, length - 1, min(length, MOST_SPOTS)).astype(int)).tolist():
             time = self.first + offset
-            about = f"{time:,}: {literal(strip.name_at(strip.values[offset]))}"
+            about = f"{time:,}: {literal(name_at(strip.names, strip.values[offset]))}"
             payload = time if strip.payload is None else strip.payload
             self.canvas.spot(complex(self.x_of(offset + 0.5), middle), about, payload)
 

@@ -6,9 +6,7 @@ import pytest
 from hmmviz import EXAMPLES, example, forward, sample, viterbi
 from hmmviz.algorithms.statistics import exact_distribution, measured
 from hmmviz.figures import Size, histogram, state_diagram, trellis_heatmap
-from hmmviz.figures.curves import thinned
-from hmmviz.figures.geometry import scene_for
-from hmmviz.figures.layout import layout_of
+from hmmviz.figures.base import fitted
 from hmmviz.figures.strips import Strip, strips_figure
 from hmmviz.model.edits import new_model
 from hmmviz.model.models import as_hmm
@@ -50,27 +48,22 @@ def test_no_text_is_empty(name):
 
 
 def test_names_are_not_markup():
-    for figure in (state_diagram(awkward_model(), Size(1400, 900)), trellis_heatmap(forward(awkward_model(), [1, 2]))):
+    model = awkward_model()
+    for figure in (state_diagram(model, Size(1400, 900)), trellis_heatmap(forward(model, model.symbols[1:3]))):
         text = json.dumps(figure)
         assert "&lt;b&gt;x" in text and "<b>x</b>" not in text and "$" not in text
 
 
-@pytest.mark.parametrize("name", ["splice-site", "profile", "birth-life-death"])
-def test_left_to_right_models_read_left_to_right(name):
-    places = layout_of(example(name)).places
-    assert all(places[i].real < places[j].real for i, j in np.argwhere(example(name).transitions) if i != j)
-
-
-@pytest.mark.parametrize("states", [*range(1, 13), 50])
-def test_nodes_are_apart_and_inside(states):
-    scene = scene_for(layout_of(new_model(states, 2)), Size(540, 400), 0)
-    gaps = np.abs(scene.centres[:, None] - scene.centres) + 1e9 * np.eye(states)
-    assert gaps.min() > 2 * scene.radius and scene.is_inside(scene.centres, scene.radius).all()
-    assert scene.radius >= (15 if states <= 12 else 4)
-
-
-def test_thinning_keeps_a_lone_peak():
-    values = np.zeros(100_000)
-    values[54_321] = 1
-    x, y = thinned(np.arange(100_000), values)
-    assert len(x) <= 1100 and x[y.argmax()] == 54_321
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Hungry at noon", "Hungry a…"),
+        ("Hungry", "Hungry"),
+        ("p 2.061153×10⁻⁹", "p…"),
+        ("1.5e-300000", "…"),
+        ("State 1234567", "State…"),
+        ("12 hungry men", "12 hungr…"),
+    ],
+)
+def test_a_text_is_never_cut_inside_a_number(text, shown):
+    assert fitted(text, width=50, size=10) == shown

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmviz.algorithms import textbook
-from hmmviz.model.models import HMM, MISSING
+from hmmviz.model.models import HMM
+from hmmviz.model.names import MISSING
 
 END = "(end)"
 

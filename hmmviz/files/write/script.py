@@ -10,12 +10,10 @@ from hmmviz.algorithms import textbook
 from hmmviz.files.model_file import table_by_name
 from hmmviz.files.write.book_model import BookModel
 from hmmviz.model.errors import InputError
+from hmmviz.model.limits import MAX_TEXTBOOK_OBSERVATIONS, MAX_TEXTBOOK_TERMS
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import as_text
 from hmmviz.text.numbers import exact_text
-
-MAX_TEXTBOOK_OBSERVATIONS = 2_000
-MAX_TEXTBOOK_TERMS = 500_000
 
 _CODES_IN_A_LINE = 25
 
