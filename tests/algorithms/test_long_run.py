@@ -157,6 +157,4 @@ def test_a_huge_number_of_steps_reaches_the_stationary_distribution():
 
 
 def test_estimating_a_chain_by_counting():
-    assert estimate_chain("abc", ["aabab"]) == MarkovChain(
-        "abc", [1, 0, 0], [["1/3", "2/3", 0], [1, 0, 0], ["1/3"] * 3]
-    )
+    assert estimate_chain("abc", ["aabab"]) == MarkovChain("abc", [1, 0, 0], [["1/3", "2/3", 0], [1, 0, 0], [0, 0, 1]])

@@ -22,7 +22,7 @@ CODES = np.array([0, 4, 7])
 
 
 def awkward_solution():
-    return worked_solution(awkward_model(), CODES)
+    return worked_solution(awkward_model(), [AWKWARD_NAMES[code] for code in CODES])
 
 
 @pytest.mark.parametrize("write", [hmmviz_script, hmmlearn_script])
@@ -30,7 +30,8 @@ def awkward_solution():
 def test_scripts_print_the_same_likelihood(write, model, capsys):
     codes = CODES % len(model.alphabet)
     exec(write(model, codes), {})
-    assert float(capsys.readouterr().out.split()[-1]) == pytest.approx(forward(model, codes).log_probability)
+    expected = forward(model, [model.alphabet[code] for code in codes]).log_probability
+    assert float(capsys.readouterr().out.split()[-1]) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("name", "code", "cause"), [("splice-site", 0, "silent or end"), ("lunch", 3, "missing")])
