@@ -1,37 +1,47 @@
 """A student's answers to a Practice task, marked: a mark for each, a verdict, and hints."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from fractions import Fraction
+from itertools import product
 
-from hmmviz.algorithms.long_run import long_run
 from hmmviz.algorithms.paths import Path, read_path
+from hmmviz.algorithms.posterior import posterior
 from hmmviz.algorithms.terms import TOTAL
 from hmmviz.algorithms.viterbi import viterbi
 from hmmviz.model.batch import Batch
 from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM, Model, as_chain, as_hmm
 from hmmviz.model.observations import decode
+from hmmviz.model.table import Entry
 from hmmviz.teaching.answer_tables import PATH, RESULT, AnswerTable, Place, answer_tables
 from hmmviz.teaching.exercises import TASKS, stationary_blocks
 from hmmviz.teaching.explain import explain
 from hmmviz.teaching.formulas import arithmetic, general_formula, in_words, path_product
-from hmmviz.teaching.marking import Mark, Marking, check_values, check_work, marking_obstacle
+from hmmviz.teaching.marking.baum_welch import mark_baum_welch
+from hmmviz.teaching.marking.bounds import Key
+from hmmviz.teaching.marking.chains import mark_chain_path, mark_stationary
+from hmmviz.teaching.marking.check import Marking, check_markable, check_work
+from hmmviz.teaching.marking.findings import Findings, Mark
+from hmmviz.teaching.marking.slips import STEP_FIRST
+from hmmviz.teaching.marking.written import Written, read_together, written
 from hmmviz.teaching.notation import Style
-from hmmviz.teaching.reestimation import reestimated, reestimation_blocks
-from hmmviz.teaching.rounding import written
+from hmmviz.teaching.reestimation import reestimation_blocks
 from hmmviz.teaching.solution import table_for
-from hmmviz.text.document import Block, Formula, joined, paragraph, state_spans, strong
+from hmmviz.text.document import Block, Formula, Tone, joined, paragraph, state_spans, strong
 
 Hint = tuple[str, list[Block]]
-MAX_STATIONARY_STATES = 12
+_ROUGH = (
+    " But these numbers are what rounding to a few decimals along the way gives, and some are over 5% from the true "
+    "values. Keep three significant digits to come closer."
+)
 
 
 @dataclass(frozen=True)
 class Sheet:
     """Every place that is asked for has a mark. An answer that cannot be read is blank, and has a problem.
 
-    Each hint is a button's label and what it reveals; they come one at a time.
+    Each hint is a button's label and what it reveals; they come one at a time. `slips` are the short names of
+    the slips that the verdict describes.
     """
 
     prompt: str
@@ -41,13 +51,16 @@ class Sheet:
     problems: Mapping[Place, str]
     verdict: Block
     hints: tuple[Hint, ...]
+    slips: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class _Findings:
+class _Outcome:
     marks: Mapping[Place, Mark] = field(default_factory=dict)
     mistake: Block | None = None
     hints: tuple[Hint, ...] = ()
+    slips: tuple[str, ...] = ()
+    is_rough: bool = False
 
 
 def marked_sheet(model: Model, task: str, batch: Batch | None, answers: Mapping[Place, str], style: Style) -> Sheet:
@@ -62,24 +75,25 @@ def marked_sheet(model: Model, task: str, batch: Batch | None, answers: Mapping[
     typed = {place: text for place in asked if (text := answers.get(place, "").strip())}
     problems = {place: problem for place, text in typed.items() if (problem := _problem(model, batch, place, text))}
     readable = {place: text for place, text in typed.items() if place not in problems}
-    findings = _findings(model, task, batch, readable, style)
-    marks = {place: findings.marks.get(place, "blank") for place in asked}
+    outcome = _outcome(model, task, batch, readable, style)
+    marks = {place: outcome.marks.get(place, "blank") for place in asked}
     return Sheet(
         prompt=_prompt(model, task),
         tables=tables,
         asks_path=asks_path,
         marks=marks,
         problems=problems,
-        verdict=findings.mistake or _progress(marks),
-        hints=findings.hints,
+        verdict=outcome.mistake or _progress(marks, outcome.is_rough),
+        hints=outcome.hints,
+        slips=outcome.slips,
     )
 
 
 def _check_length(model: Model, batch: Batch | None) -> None:
     if batch is None:
         raise InputError("There are no observations. Type some above, or take a problem from Exercises.")
-    if obstacle := marking_obstacle(as_hmm(model), len(batch.rows)):
-        raise InputError(f"{obstacle} Shorten the observations above, or take a problem from Exercises.")
+    advice = "Shorten the observations above, or take a problem from Exercises."
+    check_markable(as_hmm(model), len(batch.rows), advice)
 
 
 def _prompt(model: Model, task: str) -> str:
@@ -101,11 +115,12 @@ def _problem(model: Model, batch: Batch | None, place: Place, text: str) -> str 
     return None
 
 
-def _progress(marks: Mapping[Place, Mark]) -> Block:
+def _progress(marks: Mapping[Place, Mark], is_rough: bool) -> Block:
     """The verdict when nothing is wrong."""
     blanks = {place for place, mark in marks.items() if mark == "blank"}
+    note = [_ROUGH] if is_rough else []
     if not blanks:
-        return paragraph(strong("Right."), tone="good")
+        return paragraph(strong("Right."), *note, tone="good")
     if len(blanks) == len(marks):
         return paragraph("Type your answers. Each is marked as you leave its cell.", tone="muted")
     if blanks - {RESULT, PATH}:
@@ -116,21 +131,21 @@ def _progress(marks: Mapping[Place, Mark]) -> Block:
         missing = "The path is still missing."
     else:
         missing = "The probability is still missing."
-    return paragraph(f"Right so far. {missing}", tone="good")
+    return paragraph(f"Right so far. {missing}", *note, tone="good")
 
 
-def _findings(model: Model, task: str, batch: Batch | None, answers: Mapping[Place, str], style: Style) -> _Findings:
+def _outcome(model: Model, task: str, batch: Batch | None, answers: Mapping[Place, str], style: Style) -> _Outcome:
     if task == "stationary":
-        return _stationary_findings(model, answers)
+        return _stationary_outcome(model, answers)
     assert batch is not None
     if task == "chain":
-        return _chain_findings(model, batch, answers)
+        return _chain_outcome(model, batch, answers)
     if task == "baum-welch":
-        return _baum_welch_findings(as_hmm(model), batch, answers)
-    return _trellis_findings(as_hmm(model), task, batch, answers, style)
+        return _baum_welch_outcome(as_hmm(model), batch, answers)
+    return _trellis_outcome(as_hmm(model), task, batch, answers, style)
 
 
-def _trellis_findings(model: HMM, task: str, batch: Batch, answers: Mapping[Place, str], style: Style) -> _Findings:
+def _trellis_outcome(model: HMM, task: str, batch: Batch, answers: Mapping[Place, str], style: Style) -> _Outcome:
     places = [[("table", state, str(time + 1)) for state in model.states] for time in range(len(batch.rows))]
     table = [[answers.get(place) for place in column] for column in places]
     marking = check_work(model, batch, **{task: table}, path=answers.get(PATH), probability=answers.get(RESULT))
@@ -138,10 +153,11 @@ def _trellis_findings(model: HMM, task: str, batch: Batch, answers: Mapping[Plac
     for column, column_marks in zip(places, marking.marks):
         marks.update(zip(column, column_marks))
     if not marking.mistake:
-        return _Findings(marks)
+        return _Outcome(marks, is_rough=marking.is_rough)
+    slips = (marking.slip, *marking.other_slips) if marking.slip else ()
     carried = " What is marked ↳ would be right but for an earlier error." if "follows" in marks.values() else ""
-    mistake = paragraph(marking.mistake, carried, tone="info" if marking.slip == "step first" else "error")
-    return _Findings(marks, mistake, _trellis_hints(model, task, batch, marking, style))
+    mistake = paragraph(marking.mistake, carried, tone=_tone(slips))
+    return _Outcome(marks, mistake, _trellis_hints(model, task, batch, marking, style), slips)
 
 
 def _trellis_hints(model: HMM, task: str, batch: Batch, marking: Marking, style: Style) -> tuple[Hint, ...]:
@@ -158,38 +174,60 @@ def _trellis_hints(model: HMM, task: str, batch: Batch, marking: Marking, style:
     return ("Show the formula", formula), ("Show the numbers", numbers)
 
 
-def _with_working(marks: Mapping[Place, Mark], working: list[Block]) -> _Findings:
-    if "wrong" not in marks.values():
-        return _Findings(marks)
-    mistake = paragraph("What is marked ✗ differs from the right value.", tone="error")
-    return _Findings(marks, mistake, (("Show the working", working),))
+def _tone(slips: tuple[str, ...]) -> Tone:
+    return "info" if slips == (STEP_FIRST.name,) else "error"
 
 
-def _chain_findings(model: Model, batch: Batch, answers: Mapping[Place, str]) -> _Findings:
+def _entries(places: Mapping[Key, Place], answers: Mapping[Place, str]) -> dict[Key, Written]:
+    return read_together({key: written(answers.get(place)) for key, place in places.items()})
+
+
+def _with_working(
+    findings: Findings[Key],
+    places: Mapping[Key, Place],
+    subject: Callable[[Key], str],
+    working: Callable[[], list[Block]],
+) -> _Outcome:
+    """For a task whose one hint is its whole working. `subject` names an answer."""
+    marks = {places[key]: mark for key, mark in findings.marks.items()}
+    if findings.first_wrong is None:
+        return _Outcome(marks, is_rough=findings.is_rough)
+    slips = tuple(slip.name for slip in findings.slips)
+    mistake = paragraph(findings.mistake(subject(findings.first_wrong)), tone=_tone(slips))
+    return _Outcome(marks, mistake, (("Show the working", working()),), slips)
+
+
+def _chain_outcome(model: Model, batch: Batch, answers: Mapping[Place, str]) -> _Outcome:
     if isinstance(model, HMM):
         path = Path(model.chain.observed, viterbi(model, batch).full_indices)
     else:
         path = read_path(model, decode(model.states, batch.rows))
-    return _with_working(check_values({RESULT: path.fraction}, answers, slack=1), [path_product(path)])
+    places = {TOTAL: RESULT}
+    findings = mark_chain_path(path, _entries(places, answers))
+    return _with_working(findings, places, lambda _: "The result", lambda: [path_product(path)])
 
 
-def _stationary_findings(model: Model, answers: Mapping[Place, str]) -> _Findings:
+def _stationary_outcome(model: Model, answers: Mapping[Place, str]) -> _Outcome:
     chain = as_chain(model)
-    if len(chain.states) > MAX_STATIONARY_STATES:
-        raise InputError(
-            "Marking is for hand calculations: "
-            f"its limit for a stationary distribution is {MAX_STATIONARY_STATES} states."
-        )
-    solved = long_run(chain, exact=True).stationary
-    if len(solved) > 1:
-        raise InputError("This chain has several stationary distributions. The Markov chain page shows each.")
-    expected = {("stationary", "", state): Fraction(share) for state, share in zip(chain.states, solved[0])}
-    return _with_working(check_values(expected, answers), stationary_blocks(chain))
+    places = {state: ("stationary", "", name) for state, name in enumerate(chain.states)}
+    findings = mark_stationary(chain, _entries(places, answers))
+
+    def subject(state: int) -> str:
+        return f"The probability of {chain.states[state]}"
+
+    return _with_working(findings, places, subject, lambda: stationary_blocks(chain))
 
 
-def _baum_welch_findings(model: HMM, batch: Batch, answers: Mapping[Place, str]) -> _Findings:
-    expected = {}
-    for entry, value in reestimated(model, batch.rows).items():
-        rows, columns = model.labels(entry.table)
-        expected[entry.table, rows[entry.row], columns[entry.column]] = value
-    return _with_working(check_values(expected, answers, slack=3), reestimation_blocks(model, batch.rows))
+def _baum_welch_outcome(model: HMM, batch: Batch, answers: Mapping[Place, str]) -> _Outcome:
+    posterior(model, batch)  # Raises if the sequence is impossible.
+    places: dict[Entry, Place] = {}
+    for table in model.tables:
+        rows, columns = model.labels(table)
+        for row, column in product(range(len(rows)), range(len(columns))):
+            places[Entry(table, row, column)] = (table, rows[row], columns[column])
+    findings = mark_baum_welch(model, batch.rows, _entries(places, answers))
+
+    def subject(entry: Entry) -> str:
+        return f"The new value for {model.name_of(entry)}"
+
+    return _with_working(findings, places, subject, lambda: reestimation_blocks(model, batch.rows))

@@ -15,8 +15,9 @@ from hmmviz.algorithms.terms import Cell
 from hmmviz.algorithms.viterbi import viterbi, winners
 from hmmviz.model.batch import Batch
 from hmmviz.model.errors import InputError
+from hmmviz.model.limits import MAX_EXERCISE_LENGTH, MAX_EXERCISE_STATES, MAX_EXERCISE_SYMBOLS, MAX_VARIANTS
 from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
-from hmmviz.model.observations import CODE
+from hmmviz.model.positions import CODE
 from hmmviz.model.table import TITLES
 from hmmviz.teaching.explain import exactly
 from hmmviz.teaching.formulas import path_product, result
@@ -36,8 +37,12 @@ TASKS = {
     "baum-welch": ("One Baum-Welch step", "Give the three tables after one Baum-Welch iteration on the observations."),
 }
 CHAIN_TASKS = ("chain", "stationary")
-MAX_STATES, MAX_SYMBOLS, MAX_LENGTH, MAX_VARIANTS = 5, 5, 8, 300
 ATTEMPTS = 3000
+# After so many attempts in tenths, probabilities are drawn in twentieths.
+ATTEMPTS_IN_TENTHS = 300
+# The best cell of a Viterbi column leads by at least this, in natural logs, so that rounding cannot hide it.
+CLEAR_LEAD = 0.02
+MAX_STUDENT_NAME = 100
 
 
 @dataclass(frozen=True)
@@ -65,18 +70,21 @@ class Recipe:
     def __post_init__(self) -> None:
         if self.task not in TASKS:
             raise InputError(f"The task must be one of {', '.join(TASKS)}.")
-        for name, most in (("states", MAX_STATES), ("symbols", MAX_SYMBOLS), ("length", MAX_LENGTH)):
+        limits = {"states": MAX_EXERCISE_STATES, "symbols": MAX_EXERCISE_SYMBOLS, "length": MAX_EXERCISE_LENGTH}
+        for name, most in limits.items():
             if not 2 <= getattr(self, name) <= most:
                 raise InputError(f"An exercise's {name} must be from 2 to {most}.")
 
 
 def make_exercise(recipe: Recipe, seed: int = 0, student: str = "", taken: Sequence[Exercise] = ()) -> Exercise:
     """The same for the same recipe, seed and student, and unlike every one that is `taken`."""
+    digest = hashlib.sha256(f"{seed}/{student}".encode()).digest()
     # Only `random()` is promised to give the same numbers in every version of Python.
-    draw = random.Random(int.from_bytes(hashlib.sha256(f"{seed}/{student}".encode()).digest())).random
+    draw = random.Random(int.from_bytes(digest)).random
     used = {(other.model, other.codes) for other in taken}
     for attempt in range(ATTEMPTS):
-        exercise = _drawn(recipe, draw, student, parts=10 if attempt < ATTEMPTS // 10 else 20)
+        parts = 10 if attempt < ATTEMPTS_IN_TENTHS else 20
+        exercise = _drawn(recipe, draw, student, parts)
         if (exercise.model, exercise.codes) not in used and _is_instructive(recipe, exercise):
             return exercise
     raise InputError("There are not that many different problems of this size. Choose more states or symbols.")
@@ -93,7 +101,7 @@ def variants(recipe: Recipe, students: Sequence[str], seed: int = 0) -> list[Exe
 
 def students_from(text: str) -> list[str]:
     """A name a line, or just how many."""
-    names = [" ".join(line.split())[:100] for line in text.splitlines() if line.strip()]
+    names = [" ".join(line.split())[:MAX_STUDENT_NAME] for line in text.splitlines() if line.strip()]
     if len(names) == 1 and names[0].isdecimal():
         if not 0 < int(names[0]) <= MAX_VARIANTS:
             raise InputError(f"The count must be from 1 to the limit of {MAX_VARIANTS}.")
@@ -101,91 +109,129 @@ def students_from(text: str) -> list[str]:
     return names
 
 
-def _drawn(recipe: Recipe, draw: Callable[[], float], student: str, parts: int) -> Exercise:
-    def rows(height: int, width: int) -> list[list[Fraction]]:
-        cuts = (sorted(sorted(range(1, parts), key=lambda _: draw())[: width - 1]) for _ in range(height))
-        return [[Fraction(b - a, parts) for a, b in pairwise([0, *row, parts])] for row in cuts]
+def _drawn_row(draw: Callable[[], float], width: int, parts: int) -> list[Fraction]:
+    """The interval from 0 to 1, cut at random multiples of 1 / `parts`."""
+    shuffled = sorted(range(1, parts), key=lambda _: draw())
+    cuts = sorted(shuffled[: width - 1])
+    return [Fraction(right - left, parts) for left, right in pairwise([0, *cuts, parts])]
 
-    states, size = "ABCDE"[: recipe.states], recipe.states
-    model: Model = MarkovChain(states, rows(1, size)[0], rows(size, size))
-    if recipe.task not in CHAIN_TASKS:
-        symbols = "xyzuv"[: recipe.symbols]
-        model = HMM(states, symbols, model.tables["initial"], model.tables["transitions"], rows(size, len(symbols)))
+
+def _drawn(recipe: Recipe, draw: Callable[[], float], student: str, parts: int) -> Exercise:
+    """The order of the draws is fixed: a seed that was handed out must keep its problems."""
+    states = "ABCDE"[: recipe.states]
+    symbols = "xyzuv"[: recipe.symbols]
+    initial = _drawn_row(draw, len(states), parts)
+    transitions = [_drawn_row(draw, len(states), parts) for _ in states]
+    model: Model
+    if recipe.task in CHAIN_TASKS:
+        model = MarkovChain(states, initial, transitions)
+    else:
+        emissions = [_drawn_row(draw, len(symbols), parts) for _ in states]
+        model = HMM(states, symbols, initial, transitions, emissions)
     codes = tuple(int(draw() * len(model.alphabet)) for _ in range(recipe.length))
     if recipe.task == "stationary":
-        model, codes = model.replace(initial=[Fraction(1, size)] * size), ()
+        even_start = [Fraction(1, len(states))] * len(states)
+        return Exercise(recipe.task, model.replace(initial=even_start), (), student)
     return Exercise(recipe.task, model, codes, student)
 
 
 def _is_instructive(recipe: Recipe, exercise: Exercise) -> bool:
-    """Symmetric transitions, or states that are alike, would hide a student's slips."""
-    model, hmm = exercise.model, as_hmm(exercise.model)
-    if (model.transitions == model.transitions.T).all() or len(set(exercise.codes)) == 1:
+    """Symmetric transitions, states that are alike, or one symbol throughout would hide a student's slips."""
+    model = as_hmm(exercise.model)
+    is_symmetric = (model.transitions == model.transitions.T).all()
+    has_one_symbol = len(set(exercise.codes)) == 1
+    if is_symmetric or has_one_symbol or _has_equal_rows(model.transitions) or _has_equal_rows(model.emissions):
         return False
-    if any(len(np.unique(table, axis=0)) < len(table) for table in (hmm.transitions, hmm.emissions)):
+    return recipe.task != "viterbi" or _has_clear_best_path(exercise, recipe.tricky)
+
+
+def _has_equal_rows(table: np.ndarray) -> bool:
+    return len(np.unique(table, axis=0)) < len(table)
+
+
+def _has_clear_best_path(exercise: Exercise, tricky: bool) -> bool:
+    best = viterbi(exercise.model, exercise.batch)
+    logs = best.trellis.log_values
+    is_greedy = (logs.argmax(axis=1) == best.indices).all()
+    if tricky and is_greedy:
         return False
-    if recipe.task != "viterbi":
-        return True
-    best = viterbi(model, exercise.batch)
-    ranked = np.sort(best.trellis.log_values, axis=1)
-    if recipe.tricky and (best.trellis.log_values.argmax(axis=1) == best.indices).all():
+    ranked = np.sort(logs, axis=1)
+    leads = ranked[:, -1] - ranked[:, -2]
+    if not (leads > CLEAR_LEAD).all():
         return False
-    cells = (Cell(time + 1, state) for time, state in np.ndindex(ranked.shape))
-    return bool((ranked[:, -1] - ranked[:, -2] > 0.02).all()) and all(len(winners(best.trellis, c)) == 1 for c in cells)
+    cells = (Cell(time + 1, state) for time, state in np.ndindex(logs.shape))
+    return all(len(winners(best.trellis, cell)) == 1 for cell in cells)
 
 
 def sheet(exercise: Exercise, address: str = "") -> list[Block]:
     """The problem, with room for the answer."""
-    model, task, states = exercise.model, exercise.task, state_spans(exercise.model.states)
-    blocks = [*_statement(exercise), paragraph(TASKS[task][1])]
-    if task == "baum-welch":
-        for table in model.tables:
-            rows, columns = model.labels(table)
-            blocks.append(
-                Grid([f"New {TITLES[table].lower()}", *columns], [[row, *[""] * len(columns)] for row in rows])
-            )
-    elif task == "stationary":
-        blocks.append(Grid(["", *states], [["Probability", *[""] * len(states)]]))
-    elif task != "chain":
-        blanks = [""] * len(exercise.codes)
-        rows_of_cells: list[list[Inline]] = [[state, *blanks] for state in states]
-        rows_of_cells += [["Best path", *blanks]] if task == "viterbi" else []
-        blocks.append(Grid(["", *column_labels(as_hmm(model), exercise.batch.rows)], rows_of_cells))
-    if task in ("forward", "backward", "viterbi", "chain"):
+    _, prompt = TASKS[exercise.task]
+    blocks = [*_statement(exercise), paragraph(prompt), *_empty_grids(exercise)]
+    if exercise.task in ("forward", "backward", "viterbi", "chain"):
         blocks.append(paragraph("Probability: " + "_" * 24))
-    return [*blocks, paragraph(Link("Check your work in hmmviz", address))] if address else blocks
+    if address:
+        blocks.append(paragraph(Link("Check your work in hmmviz", address)))
+    return blocks
+
+
+def _empty_grids(exercise: Exercise) -> list[Grid]:
+    model = exercise.model
+    states = state_spans(model.states)
+    if exercise.task == "chain":
+        return []
+    if exercise.task == "stationary":
+        return [_empty_grid("", ["Probability"], states)]
+    if exercise.task == "baum-welch":
+        return [_empty_grid(f"New {TITLES[table].lower()}", *model.labels(table)) for table in model.tables]
+    rows: list[Inline] = [*states]
+    if exercise.task == "viterbi":
+        rows.append("Best path")
+    return [_empty_grid("", rows, column_labels(as_hmm(model), exercise.batch.rows))]
+
+
+def _empty_grid(corner: str, rows: Sequence[Inline], columns: Sequence[Inline]) -> Grid:
+    blanks = [""] * len(columns)
+    return Grid([corner, *columns], [[row, *blanks] for row in rows])
 
 
 def _statement(exercise: Exercise) -> list[Block]:
-    tables = model_blocks(exercise.model)
-    return [*tables, observations_block(exercise.model, exercise.batch.rows)] if exercise.codes else tables[1:]
+    start, *other_tables = model_blocks(exercise.model)
+    if exercise.task == "stationary":
+        return other_tables
+    return [start, *other_tables, observations_block(exercise.model, exercise.batch.rows)]
 
 
 def key(exercise: Exercise, style: Style | None = None) -> list[Block]:
     """The worked answer."""
-    model, task, style = as_hmm(exercise.model), exercise.task, style or Style()
+    model = as_hmm(exercise.model)
+    task = exercise.task
     if task == "chain":
         return [path_product(Path(model, exercise.batch.rows))]
     if task == "stationary":
         return stationary_blocks(model.chain)
-    needed = ["forward", "backward", "posterior"] if task in ("posterior", "baum-welch") else [task]
-    blocks = [block for name in needed for block in algorithm_blocks(table_for(model, exercise.batch, name), style)]
-    return blocks + (reestimation_blocks(model, exercise.batch.rows) if task == "baum-welch" else [])
+    algorithms = ["forward", "backward", "posterior"] if task in ("posterior", "baum-welch") else [task]
+    blocks: list[Block] = []
+    for algorithm in algorithms:
+        blocks += algorithm_blocks(table_for(model, exercise.batch, algorithm), style or Style())
+    if task == "baum-welch":
+        blocks += reestimation_blocks(model, exercise.batch.rows)
+    return blocks
 
 
 def stationary_blocks(chain: Model) -> list[Block]:
-    states, steps = chain.states, chain.tables["transitions"]
+    steps = chain.tables["transitions"]
     blocks: list[Block] = [paragraph("As much flows into each state as it holds, and the probabilities sum to 1:")]
-    for j, name in enumerate(states):
-        inflow = (
-            f"{show_parameter(steps.exact(i, j))} P({states[i]})" for i in range(len(states)) if steps.values[i, j]
-        )
-        blocks.append(Formula([f"P({name}) = {' + '.join(inflow) or '0'}"]))
+    for j, target in enumerate(chain.states):
+        inflows = [
+            f"{show_parameter(steps.exact(i, j))} P({source})"
+            for i, source in enumerate(chain.states)
+            if steps.values[i, j]
+        ]
+        blocks.append(Formula([f"P({target}) = {' + '.join(inflows) or '0'}"]))
     blocks.append(paragraph("Solving these gives:"))
-    solved = long_run(chain, exact=True).stationary[0]
-    return blocks + [
-        Formula([f"P({name})", *result(exactly(value), "fractions")]) for name, value in zip(states, solved)
-    ]
+    for name, share in zip(chain.states, long_run(chain, exact=True).stationary[0]):
+        blocks.append(Formula([f"P({name})", *result(exactly(share), "fractions")]))
+    return blocks
 
 
 def handout(exercises: Sequence[Exercise], address_of: Callable[[Exercise], str]) -> list[Block]:
@@ -197,8 +243,9 @@ def answer_key(exercises: Sequence[Exercise], style: Style | None = None) -> lis
 
 
 def _page_each(exercises: Sequence[Exercise], page: Callable[[Exercise], list[Block]]) -> list[Block]:
-    return [
-        block
-        for number, exercise in enumerate(exercises)
-        for block in (Heading(f"{exercise.student}: {TASKS[exercise.task][0]}", new_page=number > 0), *page(exercise))
-    ]
+    blocks: list[Block] = []
+    for exercise in exercises:
+        task_name, _ = TASKS[exercise.task]
+        blocks.append(Heading(f"{exercise.student}: {task_name}", new_page=bool(blocks)))
+        blocks += page(exercise)
+    return blocks

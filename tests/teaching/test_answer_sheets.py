@@ -1,15 +1,18 @@
+import numpy as np
 import pytest
 
-from hmmviz import example
+from hmmviz import HMM, ImpossibleSequence, example
 from hmmviz.model.batch import one_sequence
 from hmmviz.model.errors import InputError
 from hmmviz.model.models import as_hmm
 from hmmviz.teaching.answer_sheets import marked_sheet
 from hmmviz.teaching.answer_tables import PATH, RESULT, answer_tables
-from hmmviz.teaching.exercises import TASKS
+from hmmviz.teaching.exercises import TASKS, Recipe, make_exercise
 from hmmviz.teaching.notation import Style
 from hmmviz.text.document import plain_text
 from hmmviz.text.markdown import markdown_document
+from tests.oracle import expected_uses, possible_cases
+from tests.teaching.hand import Student, by_hand
 
 LUNCH = example("lunch")
 
@@ -81,3 +84,64 @@ def test_a_wrong_path_has_a_mark_and_hints():
 def test_what_cannot_be_marked_says_why(task, model, observations, cause):
     with pytest.raises(InputError, match=cause):
         marked(task, {}, model, observations)
+
+
+def enumerated_step(model, observations):
+    uses = expected_uses(model, observations)
+    answers = {}
+    for name, table in model.tables.items():
+        rows, columns = model.labels(name)
+        for i, j in np.ndindex(table.values.shape):
+            total = sum(uses[name, i, k] for k in range(len(columns)))
+            answers[name, rows[i], columns[j]] = uses[name, i, j] / total if total else table.exact(i, j)
+    return answers
+
+
+def test_a_baum_welch_step_by_enumeration_is_right_on_any_model():
+    """With silent and end states, missing observations, and rows that get no counts."""
+    for number, (model, observations) in enumerate(possible_cases(60)):
+        step = enumerated_step(model, observations)
+        fractions = {place: f"{value.numerator}/{value.denominator}" for place, value in step.items()}
+        decimals = {place: f"{float(value):.3f}" for place, value in step.items()}
+        for answers in (fractions, decimals):
+            assert verdict(marked("baum-welch", answers, model, observations)) == "Right.", f"case {number}"
+
+
+def test_honest_work_that_rounding_took_far_is_right_with_a_word_of_advice():
+    exercise = make_exercise(Recipe("posterior", 2, 3, 5), seed=1)
+    answers = by_hand(exercise, Student(3, "decimals"))
+    sheet = marked_sheet(exercise.model, "posterior", exercise.batch, answers, Style())
+    assert verdict(sheet).startswith("Right. But")
+    assert "three significant digits" in verdict(sheet)
+
+
+@pytest.mark.parametrize(
+    ("shares", "said"),
+    [
+        ("2/5 1/5 2/5", "Right."),
+        ("0.4 0.2 0.4", "Right."),
+        ("0.401 0.199 0.4", "Right."),
+        ("0.41 0.19 0.4", "The probability of Rain differs"),
+        ("401/1000 1/5 2/5", "The probability of Rain differs"),
+        ("0.333 0.333 0.333", "The probability of Rain is what comes out if each equation is read along a row"),
+    ],
+)
+def test_a_stationary_distribution(shares, said):
+    oz = example("land-of-oz")
+    answers = {("stationary", "", state): text for state, text in zip(oz.states, shares.split())}
+    assert verdict(marked("stationary", answers, oz, "")).startswith(said)
+
+
+def test_a_hidden_chains_path_is_viterbis():
+    # Hungry, Hungry, Thirsty: 0.4 × 0.3 × 0.7.
+    assert verdict(marked("chain", {RESULT: "0.084"})) == "Right."
+    assert marked("chain", {RESULT: "0.21"}).slips == ("no start",)
+    assert marked("chain", {RESULT: "0.08"}).marks[RESULT] == "wrong"
+    assert "Viterbi's" in marked("chain", {}).prompt
+
+
+@pytest.mark.parametrize("task", ["posterior", "baum-welch", "chain"])
+def test_an_impossible_sequence_is_refused(task):
+    never_y = HMM("ab", "xy", [1, 0], [[1, 0], [0.5, 0.5]], [[1, 0], [0.5, 0.5]])
+    with pytest.raises(ImpossibleSequence):
+        marked(task, {}, never_y, "xy")
