@@ -1,0 +1,77 @@
+"""Data to train on, and data kept back to show when training begins to overfit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hmmviz.algorithms.baum_welch import Training
+from hmmviz.algorithms.forward_backward import log_likelihoods
+from hmmviz.algorithms.sampling import sample
+from hmmviz.model.batch import Batch, many_sequences
+from hmmviz.model.limits import check_length
+from hmmviz.model.models import Model, as_hmm
+from hmmviz.model.work import Record
+
+HELD_OUT_SHARE = 5
+CURVE_POINTS = 25
+# A fall of less than this in the held-out log-likelihood is noise.
+NOTABLE_FALL = 1
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingData:
+    """`truth` holds the true states, if all are known. With `is_sampled`, the model that made the data is known."""
+
+    batch: Batch
+    held_out: Batch | None = None
+    truth: Batch | None = None
+    is_sampled: bool = False
+
+
+def sampled_data(model: Model, count: int, length: int, seed: int) -> TrainingData:
+    """Two samples of the same size. Sequences that reach the length count as not having ended."""
+    if not as_hmm(model).has_end:
+        check_length(count * length, len(model.states))
+    drawn = sample(model, count, length, 2 * seed)
+    check_length(int(drawn.lengths.sum()), len(model.states))
+    other = sample(model, count, length, 2 * seed + 1)
+    return TrainingData(drawn.batch, other.batch, drawn.state_batch, is_sampled=True)
+
+
+def recorded_data(model: Model, records: Sequence[Record], holds_out: bool) -> TrainingData:
+    """With `holds_out`, every fifth sequence is kept back, or the last if there are fewer."""
+    used = list(records)
+    held_out = None
+    if holds_out:
+        held = slice(min(HELD_OUT_SHARE, len(used)) - 1, None, HELD_OUT_SHARE)
+        held_out = _batch_of(model, used[held])
+        del used[held]
+    truths = [truth for record in used if (truth := record.true_states(model)) is not None]
+    return TrainingData(_batch_of(model, used), held_out, Batch.of(*truths) if len(truths) == len(used) else None)
+
+
+def _batch_of(model: Model, records: Sequence[Record]) -> Batch:
+    return many_sequences(as_hmm(model), Batch.of(*(record.codes(model) for record in records)))
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOutCurve:
+    """The held-out log-likelihood at some iterations, scaled to the size of the training data."""
+
+    iterations: np.ndarray
+    log_likelihoods: np.ndarray
+
+    @property
+    def overfits_after(self) -> int | None:
+        """The best iteration, if later ones are notably worse."""
+        logs = self.log_likelihoods
+        return int(self.iterations[logs.argmax()]) if logs[-1] < logs.max() - NOTABLE_FALL else None
+
+
+def held_out_curve(run: Training, data: TrainingData) -> HeldOutCurve | None:
+    if data.held_out is None:
+        return None
+    iterations = np.unique(np.linspace(0, run.iterations, CURVE_POINTS).round().astype(int))
+    logs = np.array([log_likelihoods(run.models[k], data.held_out).sum() for k in iterations])
+    return HeldOutCurve(iterations, logs * len(data.batch.rows) / max(len(data.held_out.rows), 1))
