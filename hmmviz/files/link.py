@@ -11,56 +11,70 @@ from typing import Any
 from hmmviz.files.model_file import model_document, parse_json, sequences_document, work_from
 from hmmviz.files.source import as_text
 from hmmviz.model.errors import InputError
-from hmmviz.model.limits import MAX_BYTES, check_bytes
+from hmmviz.model.limits import MAX_BYTES, MAX_LINK_LENGTH, MAX_LINK_TEXT, check_bytes
 from hmmviz.model.work import Record, Work
 
 PARAMETER = "m"
-# The server refuses a request whose address and headers pass 64 kB.
-MAX_LENGTH = 50_000
-MAX_TEXT = 1_200_000
+VIEW = "view"
+_DAMAGED = "The link is damaged or incomplete. Copy the whole of it, or ask for the file."
 
 
 class TooLongForLink(InputError):
-    pass
+    def __init__(self) -> None:
+        super().__init__(f"This is too long for a link, which holds {MAX_LINK_LENGTH:,} characters. Save it as a file.")
 
 
 def to_link(work: Work, view: Mapping[str, Any] | None = None) -> str:
     """The parameter's value. Nothing is ever cut: what does not fit raises TooLongForLink."""
-    size = sum(len(record.observations) + len(record.states) for record in work.sequences)
-    if size <= MAX_TEXT:
-        head, packer = _packed_sequences(work.sequences, work.selected)
-        if len(head) < MAX_LENGTH:
-            packer = packer.copy()
-            rest = _compact({**model_document(work), **({"view": view} if view else {})})
-            link = base64.urlsafe_b64encode(head + packer.compress(rest[1:]) + packer.flush()).decode().rstrip("=")
-            if len(link) <= MAX_LENGTH:
-                return link
-    raise TooLongForLink(f"This is too long for a link, which holds {MAX_LENGTH:,} characters. Save it as a file.")
+    if sum(len(record.observations) + len(record.states) for record in work.sequences) > MAX_LINK_TEXT:
+        raise TooLongForLink
+    link = packed(work, view)
+    if len(link) > MAX_LINK_LENGTH:
+        raise TooLongForLink
+    return link
 
 
-@lru_cache(maxsize=64)
-def _packed_sequences(sequences: tuple[Record, ...], selected: int) -> tuple[bytes, Any]:
+def packed(work: Work, view: Mapping[str, Any] | None = None) -> str:
+    """As `to_link`, at any length."""
+    texts = tuple((record.observations, record.name, record.states) for record in work.sequences)
+    head, packer = _packed_sequences(texts, work.selected)
+    packer = packer.copy()
+    rest = compact({**model_document(work), VIEW: view} if view else model_document(work))
+    data = head + packer.compress(rest.removeprefix("{").encode()) + packer.flush()
+    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+
+
+@lru_cache(maxsize=16)
+def _packed_sequences(texts: tuple[tuple[str, str, str], ...], selected: int) -> tuple[bytes, Any]:
     """The sequences go first, so that an edit of the model need not compress them again."""
-    packer = zlib.compressobj(6)
-    document = sequences_document(sequences, selected)
-    return packer.compress(_compact(document)[:-1] + b"," if document else b"{"), packer
+    packer = zlib.compressobj()
+    document = sequences_document(tuple(Record(*parts) for parts in texts), selected)
+    opening = compact(document).removesuffix("}") + "," if document else "{"
+    return packer.compress(opening.encode()), packer
 
 
-def _compact(document: Mapping[str, Any]) -> bytes:
-    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
+def compact(document: Mapping[str, Any]) -> str:
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
 
 
 def from_link(link: str) -> tuple[Work, dict[str, Any]]:
+    return work_and_view(link_document(link))
+
+
+def link_document(link: str) -> Any:
     unpacker = zlib.decompressobj()
-    damaged = InputError("The link is damaged or incomplete. Copy the whole of it, or ask for the file.")
     try:
         data = unpacker.decompress(base64.urlsafe_b64decode(link + "=="), MAX_BYTES + 1)
     except (ValueError, zlib.error):
-        raise damaged from None
+        raise InputError(_DAMAGED) from None
     check_bytes(len(data), "Unpacked, the link")
     if not unpacker.eof:
-        raise damaged
-    work = work_from(parse_json(as_text(data)))
+        raise InputError(_DAMAGED)
+    return parse_json(as_text(data))
+
+
+def work_and_view(document: Any) -> tuple[Work, dict[str, Any]]:
+    work = work_from(document)
     extra = dict(work.extra)
-    view = extra.pop("view", None)
+    view = extra.pop(VIEW, None)
     return replace(work, extra=extra), view if isinstance(view, dict) else {}

@@ -50,6 +50,12 @@ MAX_STORED_VALUES = 30_000_000
 MAX_ONE_CELL_WORK = 6_000_000
 MAX_TWO_CELL_WORK = 3_000_000
 
+# What the server holds for all its visitors together.
+MAX_VISITORS = 1000
+MAX_RESULT_BYTES = 400 * 2**20
+MAX_HISTORY_BYTES = 200 * 2**20
+MAX_UNDO_STEPS = 500
+
 # Everywhere, the library too.
 MAX_NUMBER_LENGTH = 400
 MAX_EXPONENT = 999
