@@ -1,0 +1,40 @@
+"""Parameters by counting, where the true states are known."""
+
+from hmmviz.algorithms.counting import count_labelled, labelled_counts
+from hmmviz.model.errors import InputError
+from hmmviz.teaching.training_notes import reestimate_formula, truth_notes
+from hmmviz.text.document import Block, paragraph
+from hmmviz.views.core.context import Context
+from hmmviz.views.core.panels import Board, Panel
+from hmmviz.views.core.settings import entry_named
+from hmmviz.views.learn.holding import is_held
+from hmmviz.views.learn.parameters import parameters_panel
+from hmmviz.views.learn.plan import adopting, before_adopting, plan_of
+from hmmviz.views.learn.settings import ENTRY
+from hmmviz.views.shared.diagram import diagram_panel
+
+
+def board(context: Context) -> Board:
+    context = before_adopting(context)
+    plan = plan_of(context)
+    model = plan.model
+    data = plan.data
+    if data.truth is None:
+        raise InputError(
+            "Counting needs the true states. Press Sample, train on samples, or open a file with a state column."
+        )
+    learned = context.memory.result(count_labelled, model, data.batch, data.truth, plan.hold, plan.pseudocount)
+    notes: list[Block] = [paragraph("With the states known, each parameter is simply its count over its row's total.")]
+    if entry := entry_named(model, context[ENTRY]):
+        counts = labelled_counts(model, data.batch, data.truth)
+        held = is_held(plan.hold, model, entry)
+        notes.append(reestimate_formula(model, learned, counts, entry, pseudocount=plan.pseudocount, is_held=held))
+    if data.is_sampled:
+        notes += truth_notes(learned, model)
+    return Board(
+        [
+            parameters_panel(context, learned, "Counted", lambda: adopting(context, learned)),
+            diagram_panel(context, span=5, height=context.screen.share(0.4), model=learned),
+            Panel(key="notes", blocks=notes),
+        ]
+    )

@@ -1,0 +1,68 @@
+"""An example's hint and guided lesson."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from hmmviz.examples import EXAMPLES, Example, load_example
+from hmmviz.text.document import paragraph, strong
+from hmmviz.views.core.actions import Change
+from hmmviz.views.core.context import Context
+from hmmviz.views.core.controls import Control, Item, Row, Words, button, say
+from hmmviz.views.core.settings import DECLARED, Whole, declare
+from hmmviz.views.shared.settings import SCALE
+
+NO_STEP = -1
+
+STEP = declare(Whole(key="lesson", low=NO_STEP, default=NO_STEP))
+
+
+@dataclass(frozen=True)
+class Lesson:
+    items: list[Item]
+    is_active: bool = False
+
+
+def lesson_of(context: Context) -> Lesson:
+    work = context.work
+    source: list[Item] = [say(f"Source: {work.source}.")] if work.source else []
+    if work.example not in EXAMPLES:
+        return Lesson(source)
+    example = load_example(work.example)
+    number = context[STEP.narrowed(high=len(example.lesson) - 1)]
+    if number != NO_STEP:
+        return Lesson(_step_items(context, example, number), is_active=True)
+    buttons = [_step_button(context, f"Lesson: {example.lesson[0].question}", 0)] if example.lesson else []
+    if work.model != example.work.model:
+        return Lesson([Row([*buttons, button("Restore the example", lambda: Change(opened=example.work))])])
+    return Lesson([Words([paragraph(strong("Try this. "), example.hint, tone="info")]), *source, Row(buttons)])
+
+
+def _step_items(context: Context, example: Example, number: int) -> list[Item]:
+    steps = example.lesson
+    step = steps[number]
+    is_last = number + 1 == len(steps)
+    # The answer's numbers are the lesson's own, so it shows only beside the lesson's own model.
+    is_unchanged = context.model == step.work.model and context.work.record == step.work.record
+    answer = step.answer if is_unchanged else "The model or the observations now differ from the lesson's."
+    buttons = []
+    if not is_unchanged:
+        buttons.append(_step_button(context, "Show the lesson's again (Undo brings yours back)", number))
+    if not is_last:
+        buttons.append(_step_button(context, f"Next: {steps[number + 1].question}", number + 1))
+    if number:
+        buttons.append(_step_button(context, "Back", number - 1))
+    buttons.append(button("Finish" if is_last else "Leave", lambda: Change({STEP: None})))
+    question = strong(f"{number + 1} of {len(steps)}. {step.question} ")
+    return [Words([paragraph(question, answer, tone="info")]), Row(buttons)]
+
+
+def _step_button(context: Context, label: str, number: int) -> Control:
+    return button(label, partial(going_to, context, number), key=f"lesson step {number}")
+
+
+def going_to(context: Context, number: int) -> Change:
+    """The student's answers, which are among the work's extras, stay."""
+    step = load_example(context.work.example).lesson[number]
+    settings = {DECLARED[key]: value for key, value in step.view.items()}
+    opened = replace(step.work, extra=context.work.extra)
+    return Change({SCALE: None, **settings, STEP: number}, opened=opened, page=step.page)

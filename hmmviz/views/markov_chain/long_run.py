@@ -1,0 +1,88 @@
+"""Classes, stationary distributions, passage times and absorption."""
+
+import math
+
+import numpy as np
+
+from hmmviz.algorithms.long_run import CommunicatingClass, LongRun
+from hmmviz.teaching.derivations import limit_in_words
+from hmmviz.text.document import Block, Grid, Inline, Span, listed, paragraph, state_spans
+from hmmviz.text.palette import state_colour
+from hmmviz.views.core.context import Context
+from hmmviz.views.core.panels import Board, Panel, heading
+from hmmviz.views.core.screen import COLUMNS
+from hmmviz.views.markov_chain.parts import FROM_TO, hidden_chain, long_run_of, number_grid
+from hmmviz.views.shared.diagram import diagram_panel
+
+# Classes' colours start further along the palette, so that they are not taken for the first states'.
+FIRST_CLASS_COLOUR = 7
+MOST_STATES_SIDE_BY_SIDE = 3
+
+
+def board(context: Context) -> Board:
+    run = long_run_of(context)
+    is_small = len(run.chain.states) <= MOST_STATES_SIDE_BY_SIDE and len(run.closed_classes) == 1
+    span = COLUMNS // 2 if is_small else COLUMNS
+    return Board(
+        [_diagram(context, run), _classes(run), *_absorption(run), _stationary(run, span), _passage(run, span)]
+    )
+
+
+def _diagram(context: Context, run: LongRun) -> Panel:
+    is_split = len(run.classes) > 1
+    class_of = {state: number for number, group in enumerate(run.classes) for state in group.states}
+    colours = [state_colour(FIRST_CLASS_COLOUR + class_of[state]) for state in run.chain.states]
+    return diagram_panel(
+        context,
+        span=7,
+        height=context.screen.share(0.36),
+        title="Coloured by class" if is_split else "State diagram",
+        model=hidden_chain(context),
+        colours=colours if is_split else None,
+    )
+
+
+def _classes(run: LongRun) -> Panel:
+    rows: list[list[Inline]] = []
+    for number, group in enumerate(run.classes):
+        colour = FIRST_CLASS_COLOUR + number if len(run.classes) > 1 else None
+        name = Span(f"■ {listed(group.states, 5)}", "strong", state=colour)
+        rows.append([name, _kind(group), str(group.period or "no return")])
+    blocks: list[Block] = [Grid(["Class", "Kind", "Period"], rows), paragraph(limit_in_words(run))]
+    return Panel(key="classes", title=heading("Communicating classes"), span=5, blocks=blocks)
+
+
+def _kind(group: CommunicatingClass) -> str:
+    if not group.closed:
+        return "transient"
+    return "absorbing" if len(group.states) == 1 else "closed"
+
+
+def _stationary(run: LongRun, span: int) -> Panel:
+    closed = run.closed_classes
+    headers = ["Stationary"] if len(closed) == 1 else [f"Stationary in {listed(group.states, 2)}" for group in closed]
+    values = np.column_stack([*run.stationary, run.expected_stays, run.return_times])
+    grid = number_grid("", state_spans(run.chain.states), [*headers, "Mean stay", "Mean return"], values)
+    return Panel(key="stationary", title=heading("In the long run"), span=span, blocks=[grid])
+
+
+def _passage(run: LongRun, span: int) -> Panel:
+    names = state_spans(run.chain.states)
+    blocks: list[Block] = [number_grid(FROM_TO, names, names, run.mean_first_passage)]
+    if any(time == math.inf for time in run.mean_first_passage.flat):
+        blocks.append(paragraph("∞: the chain may never get there, or the mean is past 10³⁰⁸.", tone="muted"))
+    return Panel(key="first-passage", title=heading("Mean steps to first arrival"), span=span, blocks=blocks)
+
+
+def _absorption(run: LongRun) -> list[Panel]:
+    if not run.transient_states:
+        return []
+    passing = [name for name in state_spans(run.chain.states) if name.text in run.transient_states]
+    ends = [f"Ends in {listed(group.states, 2)}" for group in run.closed_classes]
+    values = np.column_stack([run.absorption_probabilities, run.absorption_times])
+    fates = number_grid("From", passing, [*ends, "Mean steps"], values)
+    visits = number_grid("from ↓ visits to →", passing, passing, run.fundamental_matrix)
+    return [
+        Panel(key="absorption", title=heading("Absorption"), span=6, blocks=[fates]),
+        Panel(key="visits", title=heading("Mean visits before absorption"), span=6, blocks=[visits]),
+    ]

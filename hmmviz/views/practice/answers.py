@@ -1,0 +1,47 @@
+"""A student's answers. They are part of the work, so Undo, Save and links all keep them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from hmmviz.model.renaming import Renaming
+from hmmviz.model.work import Work
+from hmmviz.teaching.answer_tables import PATH, Place
+from hmmviz.teaching.exercises import TASKS
+
+# In a model file: for each task, a list of [table, row, column, text].
+KEY = "practice_answers"
+
+
+def answers_in(work: Work, task: str) -> dict[Place, str]:
+    stored = work.extra.get(KEY)
+    entries = stored.get(task) if isinstance(stored, dict) else None
+    answers = {}
+    for entry in entries if isinstance(entries, list) else ():
+        match entry:
+            case [str(table), str(row), str(column), str(text)]:
+                answers[table, row, column] = text
+    return answers
+
+
+def with_answers(work: Work, task: str, answers: Mapping[Place, str]) -> Work:
+    """In place of all the task's answers. Blank ones are left out."""
+    by_task = {name: answers if name == task else answers_in(work, name) for name in TASKS}
+    entries = {name: [[*place, text] for place, text in given.items() if text] for name, given in by_task.items()}
+    stored = {name: given for name, given in entries.items() if given}
+    extra = {key: value for key, value in work.extra.items() if key != KEY}
+    return replace(work, extra={**extra, KEY: stored} if stored else extra)
+
+
+def with_answers_renamed(work: Work, renaming: Renaming) -> Work:
+    def moved(place: Place) -> Place:
+        table, row, column = place
+        # A trellis's columns are positions, not names.
+        return (table, renaming.states.name(row), column) if table == "table" else renaming.parameter(*place)
+
+    for task in TASKS:
+        if answers := answers_in(work, task):
+            new = {
+                moved(place): renaming.states.text(text) if place == PATH else text for place, text in answers.items()
+            }
+            work = with_answers(work, task, new)
+    return work

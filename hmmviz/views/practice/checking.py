@@ -1,0 +1,98 @@
+"""Check my work: grids for a student's answers, marked as they are typed."""
+
+from collections.abc import Mapping
+from itertools import product
+
+from hmmviz.files.read.paste import pasted_cells
+from hmmviz.model.limits import MAX_NUMBER_LENGTH
+from hmmviz.teaching.answer_sheets import Sheet, marked_sheet
+from hmmviz.teaching.answer_tables import PATH, AnswerTable, Place
+from hmmviz.text.document import paragraph
+from hmmviz.views.core.actions import Change
+from hmmviz.views.core.context import Context
+from hmmviz.views.core.controls import Control, Item, button, select
+from hmmviz.views.core.panels import Board, CellPlace, EntryGrid, Panel, heading
+from hmmviz.views.core.settings import Cause, Choice, Whole, declare
+from hmmviz.views.practice.answers import answers_in, with_answers
+from hmmviz.views.practice.settings import TASK
+from hmmviz.views.shared.paths import path_placeholder
+from hmmviz.views.shared.settings import style_of
+
+HINTS_SHOWN = declare(Whole(key="hints", lapses_with=(*Cause, TASK)))
+
+
+def _task(context: Context) -> Choice:
+    return TASK.narrowed(default="forward" if context.is_hidden else "chain")
+
+
+def controls(context: Context) -> list[Item]:
+    def clear() -> Change:
+        return Change({HINTS_SHOWN: None}, work=with_answers(context.work, context[_task(context)], {}))
+
+    return [select(context, _task(context)), button("Clear my answers", clear)]
+
+
+def board(context: Context) -> Board:
+    task = context[_task(context)]
+    answers = answers_in(context.work, task)
+    batch = None if task == "stationary" else context.batch()
+    sheet = context.memory.result(marked_sheet, context.model, task, batch, answers, style_of(context))
+    form = Panel(
+        key="answers",
+        blocks=[paragraph(sheet.prompt)],
+        grids=[_grid(context, task, sheet, table) for table in sheet.tables],
+        footer=[_path_box(context, task, sheet)] if sheet.asks_path else [],
+    )
+    return Board([form, _marking(context, sheet)])
+
+
+def _answering(context: Context, task: str, given: Mapping[Place, str]) -> Change:
+    answers = answers_in(context.work, task) | {place: text.strip() for place, text in given.items()}
+    return Change({HINTS_SHOWN: None}, work=with_answers(context.work, task, answers))
+
+
+def _grid(context: Context, task: str, sheet: Sheet, table: AnswerTable) -> EntryGrid:
+    answers = answers_in(context.work, task)
+    cells = product(range(len(table.rows)), range(len(table.columns)))
+    places = dict(zip(cells, table.places))
+
+    def enter(texts: Mapping[CellPlace, str]) -> Change:
+        # One character past the limit is kept, so that the answer is refused and not cut.
+        return _answering(context, task, {places[cell]: text[: MAX_NUMBER_LENGTH + 1] for cell, text in texts.items()})
+
+    def paste(corner: CellPlace, text: str) -> Change:
+        return enter(pasted_cells(text, table.rows, table.columns, corner, table.column_titles))
+
+    marks = {cell: "refused" if place in sheet.problems else sheet.marks[place] for cell, place in places.items()}
+    return EntryGrid(
+        key=f"{task} {table.key}",
+        title=table.title,
+        rows=table.rows,
+        columns=table.columns,
+        column_titles=table.column_titles,
+        rows_are_states=table.rows_are_states,
+        columns_are_states=table.columns_are_states,
+        texts=[[answers.get((table.key, row, column), "") for column in table.columns] for row in table.rows],
+        marks={cell: mark for cell, mark in marks.items() if mark != "blank"},
+        problems=[sheet.problems[place] for place in table.places if place in sheet.problems],
+        on_type=lambda cell, text: enter({cell: text}),
+        on_paste=paste,
+    )
+
+
+def _path_box(context: Context, task: str, sheet: Sheet) -> Control:
+    return Control(
+        kind="text",
+        key="best path",
+        label="Your best path",
+        value=answers_in(context.work, task).get(PATH, ""),
+        act=lambda text: _answering(context, task, {PATH: text}),
+        look={"placeholder": path_placeholder(context.model.states), "width": 420, "problem": sheet.problems.get(PATH)},
+    )
+
+
+def _marking(context: Context, sheet: Sheet) -> Panel:
+    shown = context[HINTS_SHOWN.narrowed(high=len(sheet.hints))]
+    blocks = [sheet.verdict, *(block for _, hint in sheet.hints[:shown] for block in hint)]
+    next_hint = [button(label, lambda: Change({HINTS_SHOWN: shown + 1})) for label, _ in sheet.hints[shown : shown + 1]]
+    return Panel(key="marking", title=heading("Marking"), controls=next_hint, blocks=blocks)

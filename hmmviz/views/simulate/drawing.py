@@ -1,0 +1,52 @@
+"""The sample that Simulate shows."""
+
+import math
+
+from hmmviz.algorithms import statistics
+from hmmviz.algorithms.cost import check_sample_size, usual_length
+from hmmviz.algorithms.sampling import Sample, sample
+from hmmviz.model.limits import MAX_OBSERVATIONS, MAX_SIMULATED_SEQUENCES
+from hmmviz.model.models import HMM
+from hmmviz.text.document import Block, counted, paragraph
+from hmmviz.text.numbers import show
+from hmmviz.views.core.context import Context
+from hmmviz.views.core.settings import Whole, declare
+
+# A cap that lowers the mean length by less than this share is not worth a word.
+NEGLIGIBLE_SHARE = 1e-6
+
+COUNT = declare(Whole(key="simulate.count", label="Sequences", low=1, high=MAX_SIMULATED_SEQUENCES, default=1000))
+LENGTH = declare(Whole(key="simulate.length", label="Length", low=1, high=MAX_OBSERVATIONS))
+SEED = declare(Whole(key="simulate.seed", label="Seed", high=10**9, default=1))
+SERIES = declare(Whole(key="simulate.series", label="Series", low=1, high=MAX_SIMULATED_SEQUENCES, default=1))
+
+
+def length_setting(context: Context) -> Whole:
+    label = "Cut at" if context.hmm.has_end else "Length"
+    return LENGTH.narrowed(label=label, default=usual_length(context.hmm, context[COUNT]))
+
+
+def sample_of(context: Context) -> Sample:
+    return context.memory.result(_drawn, context.hmm, context[COUNT], context[length_setting(context)], context[SEED])
+
+
+def _drawn(model: HMM, count: int, length: int, seed: int) -> Sample:
+    check_sample_size(model, count, length)
+    return sample(model, count, length, seed)
+
+
+def cut_notice(drawn: Sample, count: int) -> list[Block]:
+    """What the cap does to the first `count` sequences and to the mean, if anything."""
+    if not drawn.model.has_end:
+        return []
+    cut = int(drawn.cut[:count].sum())
+    whole = statistics.uncut_mean_length(drawn.model)
+    capped = statistics.expected_totals(drawn.model, drawn.cap)[0].sum()
+    if not cut and capped > whole * (1 - NEGLIGIBLE_SHARE):
+        return []
+    uncut = "infinite, since a sequence may never end" if math.isinf(whole) else show(whole)
+    text = (
+        f"{cut:,} of {counted(count, 'sequence')} were cut at {drawn.cap:,} symbols. The exact figures allow for that: "
+        f"the cap lowers the mean length to {show(capped)}. Without it, the mean is {uncut}."
+    )
+    return [paragraph(text, tone="warning")]

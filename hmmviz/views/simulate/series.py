@@ -1,0 +1,55 @@
+"""Several sampled sequences side by side."""
+
+from hmmviz.figures.strips import Strip, strips_figure, strips_height
+from hmmviz.model.work import Record
+from hmmviz.text.document import Block, Inline, Span, counted, paragraph
+from hmmviz.views.core.actions import Change
+from hmmviz.views.core.context import Context
+from hmmviz.views.core.controls import button
+from hmmviz.views.core.panels import Board, Panel, heading
+from hmmviz.views.core.settings import Flag, declare
+from hmmviz.views.simulate.drawing import SERIES, cut_notice, sample_of
+
+MOST_SERIES = 8
+
+REVEAL = declare(Flag(key="simulate.reveal", label="Reveal the states", default=True))
+
+
+def board(context: Context) -> Board:
+    drawn = sample_of(context)
+    model = drawn.model
+    count = min(len(drawn), MOST_SERIES)
+    strips = []
+    for n in range(count):
+        symbols = drawn.batch[n]
+        strips.append(Strip(f"Series {n + 1}", symbols, model.alphabet, not context.is_hidden, payload=n, gap_above=9))
+        if context[REVEAL] and context.is_hidden:
+            strips.append(Strip("states", drawn.state_batch[n], model.states, payload=n, gap_above=1))
+
+    def send(n: int) -> Change:
+        states = drawn.state_batch[n] if context.is_hidden else None
+        record = Record.of(context.model, drawn.batch[n], f"Series {n + 1}", states)
+        return Change({SERIES: n + 1}, work=context.work.with_added(record), page="explore")
+
+    picked = context[SERIES.narrowed(high=len(drawn))]
+    panel = Panel(
+        key="series",
+        title=heading(f"The first {count} of {counted(len(drawn), 'sequence')}", "click one to send it to the trellis"),
+        controls=[button(f"Send series {picked}", lambda: send(picked - 1))],
+        figure=lambda size: strips_figure(strips, size),
+        height=strips_height(strips, 21),
+        alt=f"{count} sampled sequences as strips. Download them to read them.",
+        blocks=[*_colour_key(context), *cut_notice(drawn, len(drawn))],
+        on_click=lambda n: send(n) if n < len(drawn) else None,
+    )
+    return Board([panel])
+
+
+def _colour_key(context: Context) -> list[Block]:
+    if not context[REVEAL]:
+        return []
+    parts: list[Inline] = []
+    for state, name in enumerate(context.model.states):
+        if not context.hmm.is_silent[state]:
+            parts += [Span(f"■ {name}", state=state), "  "]
+    return [paragraph(*parts)]

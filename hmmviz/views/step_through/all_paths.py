@@ -1,0 +1,160 @@
+"""Every path, or the best few, beside the forward and Viterbi results."""
+
+import math
+from itertools import islice
+
+import numpy as np
+
+from hmmviz.algorithms.comparison import are_tied
+from hmmviz.algorithms.cost import affordable_paths
+from hmmviz.algorithms.paths import Path, best_paths, log_path_count, read_path
+from hmmviz.figures.heatmap import Marks, path_cells
+from hmmviz.model.errors import InputError
+from hmmviz.model.observations import as_text
+from hmmviz.teaching.derivations import multiplication_counts
+from hmmviz.teaching.explain import Number, share_text
+from hmmviz.teaching.formulas import path_number, path_product
+from hmmviz.text.document import Block, Grid, Inline, Span, paragraph, plain_text, strong
+from hmmviz.text.numbers import show_from_log, show_log
+from hmmviz.views.core.actions import Change
+from hmmviz.views.core.context import Context
+from hmmviz.views.core.controls import Item, number, text
+from hmmviz.views.core.panels import Board, Panel, Rows, heading
+from hmmviz.views.core.settings import Cause, TypedStates, Whole, declare
+from hmmviz.views.shared.paths import path_placeholder, path_text
+from hmmviz.views.shared.results import best_path, table_of
+from hmmviz.views.shared.settings import SCALE
+from hmmviz.views.shared.trellis import shown_times, trellis_panel, window_slider
+
+MOST_LISTED = 256
+MOST_LIT_FACTORS = 400
+SIDE_SPAN = 5
+# Counts whose natural log is below this are written out in full.
+LONGEST_COUNT = 25
+# Sums whose natural log is below this need an exponent, and so get fewer digits.
+SMALL_SUM = -12
+
+TYPED = declare(TypedStates(key="path.typed", label="Type a path"))
+COUNT = declare(Whole(key="path.count", label="List the best", low=1, high=100, default=10))
+RANK = declare(Whole(key="path.rank", lapses_with=(Cause.OTHER_WORK, Cause.SEQUENCES)))
+
+
+def controls(context: Context) -> list[Item]:
+    typed = text(context, TYPED, placeholder=path_placeholder(context.model.states))
+    return [typed] if not context.length or _lists_all(context) else [typed, number(context, COUNT)]
+
+
+def _log_count(context: Context) -> float:
+    return context.memory.result(log_path_count, context.hmm, context.batch())
+
+
+def _lists_all(context: Context) -> bool:
+    return _log_count(context) < math.log(MOST_LISTED + 0.5)
+
+
+def board(context: Context) -> Board:
+    model = context.hmm
+    best_path(context)
+    wanted = MOST_LISTED if _lists_all(context) else context[COUNT]
+    count = min(wanted, affordable_paths(model, context.length))
+    paths = context.memory.result(best_paths, model, context.batch(), count)
+    chosen = paths[context[RANK.narrowed(high=len(paths) - 1)]]
+    problems: list[Block] = []
+    if context[TYPED].strip():
+        try:
+            chosen = read_path(model, context[TYPED], context.batch())
+        except InputError as error:
+            problems.append(paragraph(str(error), tone="error"))
+    forward = table_of(context, "forward")
+    times = shown_times(context, forward, SIDE_SPAN)
+    trellis = trellis_panel(
+        context,
+        forward,
+        title=[Span("with this path", "muted")],
+        span=SIDE_SPAN,
+        height=context.screen.share(0.26),
+        times=times,
+        marks=Marks(path=path_cells(model, chosen.visits, times)),
+        controls=window_slider(context, forward, times),
+    )
+    product = Panel(
+        key="product", title=heading("This path"), span=SIDE_SPAN, blocks=problems + _product(context, chosen)
+    )
+    lit = frozenset(islice(chosen.factors(), MOST_LIT_FACTORS))
+    return Board([_listing(context, paths, chosen), trellis, product], lit)
+
+
+def _product(context: Context, path: Path) -> list[Block]:
+    product = path_product(path, context[SCALE])
+    if path.log_probability == -math.inf:
+        return [product]
+    alone = Path(path.model, path.visits).log_probability
+    given = path.log_probability - alone
+    share = share_text(path.log_probability - table_of(context, "forward").log_probability)
+    parts = f"P(path) = {show_from_log(alone)}, times P(observations | path) = {show_from_log(given)}."
+    size = f" Its natural log is {show_log(path.log_probability)}, and it holds {share} of the total."
+    return [product, paragraph(parts, size, tone="muted")]
+
+
+def _listing(context: Context, paths: list[Path], chosen: Path) -> Panel:
+    states = context.model.states
+    log_count = _log_count(context)
+    log_total = table_of(context, "forward").log_probability
+    sums = np.logaddexp.accumulate([path.log_probability for path in paths])
+    rows: list[list[Inline]] = [
+        [
+            f"{rank}. {plain_text(path_text(states, path.visits, most=7))}",
+            _probability_text(path, context[SCALE]),
+            share_text(path.log_probability - log_total),
+            show_from_log(log_sum, 6 if log_sum > SMALL_SUM else 4),
+        ]
+        for rank, (path, log_sum) in enumerate(zip(paths, sums), 1)
+    ]
+    grid = Grid(
+        ["Path", "Probability", "Share", "Sum so far"],
+        rows,
+        actions=[[rank, None, None, None] for rank in range(len(rows))],
+        marked=frozenset((rank, 0) for rank, path in enumerate(paths) if np.array_equal(path.visits, chosen.visits)),
+    )
+    if _lists_all(context) and len(paths) == round(math.exp(log_count)):
+        title = f"All {len(paths)} possible paths"
+        total = "They sum to"
+    else:
+        title = f"The best {len(paths)} of {_count_text(log_count)} possible paths"
+        total = f"They hold {share_text(sums[-1] - log_total)} of"
+    ties = sum(are_tied(path.log_probability, paths[0].log_probability) for path in paths)
+    peak = "The first is Viterbi's." if ties == 1 else f"The first {ties} tie for Viterbi's."
+
+    def table() -> Rows:
+        yield "path", "natural log of probability"
+        yield from ((as_text(states, path.visits), path.log_probability) for path in paths)
+
+    return Panel(
+        key="all-paths",
+        title=heading(title, "click one to draw it"),
+        span=7,
+        row_span=2,
+        blocks=[
+            grid,
+            paragraph(f"{total} the forward result, ", strong(show_from_log(log_total)), f". {peak}"),
+            _costs(context),
+        ],
+        table=table,
+        on_click=lambda rank: Change({RANK: rank, TYPED: None}),
+    )
+
+
+def _probability_text(path: Path, scale: str) -> str:
+    return (path_number(path) if scale == "fractions" else Number(path.log_probability)).text(scale)
+
+
+def _count_text(log_count: float) -> str:
+    return f"{round(math.exp(log_count)):,}" if log_count < LONGEST_COUNT else show_from_log(log_count, 3)
+
+
+def _costs(context: Context) -> Block:
+    forward, log_listing = multiplication_counts(context.hmm, context.length, _log_count(context))
+    about = "at least " if context.hmm.silent_order else ""
+    return paragraph(
+        f"Multiplications: {about}{_count_text(log_listing)} path by path, and {forward:,} by the forward algorithm."
+    )

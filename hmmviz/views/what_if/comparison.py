@@ -1,0 +1,110 @@
+"""This model against a pinned one or an example: what differs, and which explains the observations better."""
+
+import math
+
+import numpy as np
+
+from hmmviz.algorithms.comparison import LogOdds, are_tied, differences, log_odds
+from hmmviz.examples import EXAMPLES, load_example
+from hmmviz.figures.base import MUTED, axis
+from hmmviz.figures.curves import Line, lines, whole_ticks
+from hmmviz.files.link import from_link, packed
+from hmmviz.model.errors import InputError
+from hmmviz.model.models import Model, as_hmm
+from hmmviz.model.work import Work
+from hmmviz.text.document import Block, Grid, listed, paragraph, strong
+from hmmviz.text.numbers import show_from_log, show_log, show_parameter
+from hmmviz.views.core.actions import Change
+from hmmviz.views.core.context import Context
+from hmmviz.views.core.controls import Item, button, select
+from hmmviz.views.core.panels import Board, Panel, columns_table, heading
+from hmmviz.views.core.settings import Choice, Text, declare
+
+MOST_DIFFERENCES = 100
+
+RIVAL = declare(Choice(key="what-if.other", label="Compare with"))
+# The pinned model, as a link's text.
+PINNED = declare(Text(key="pinned", lapses_with=()))
+
+
+def _rival(context: Context) -> Choice:
+    """Among the pinned model and the examples with the same symbols, the likeliest choice first."""
+    model = context.model
+    examples = {name: load_example(name).work for name in EXAMPLES}
+    alike = [name for name, work in examples.items() if set(work.model.alphabet) == set(model.alphabet)]
+    alike.sort(key=lambda name: (examples[name].model == model, examples[name].model.states != model.states))
+    pinned = {"pinned": "The pinned model"} if context[PINNED] else {}
+    return RIVAL.narrowed(options=pinned | {name: examples[name].title for name in alike})
+
+
+def controls(context: Context) -> list[Item]:
+    rival = _rival(context)
+    pin = button("Pin this model", lambda: Change({PINNED: packed(Work(context.model)), RIVAL: "pinned"}))
+    return [select(context, rival, width=280), pin] if rival.options else [pin]
+
+
+def _other_model(context: Context) -> Model:
+    name = context[_rival(context)]
+    if not name:
+        raise InputError("Pin this model, and then edit it or open another, to compare the two.")
+    if name == "pinned":
+        return context.memory.result(from_link, context[PINNED])[0].model
+    return load_example(name).work.model
+
+
+def board(context: Context) -> Board:
+    other = _other_model(context)
+    odds = log_odds(context.model, other, context.batch())
+    verdict = _verdict(odds)
+    has_one_end = context.hmm.has_end != as_hmm(other).has_end
+    note = " Only one of the two has an end, so only it pays for stopping here." if has_one_end else ""
+    times = np.arange(1, len(odds.bits) + 1)
+    x = axis("Position", **whole_ticks(len(times)))
+    y = axis("Bits", zeroline=True, zerolinecolor=MUTED)
+    chart = Panel(
+        key="log-odds",
+        title=heading("Log-odds along the sequence", "rising favours this model, and falling the other"),
+        figure=lambda size: lines([Line(times, odds.bits)], size, x, y),
+        height=context.screen.share(0.36),
+        alt=verdict,
+        blocks=[paragraph(strong(verdict), note)],
+        table=columns_table(("position", "log-odds in bits"), range(1, len(times) + 1), odds.bits[:, np.newaxis]),
+    )
+    return Board(
+        [chart, Panel(key="differences", title=heading("What differs"), blocks=_differences(context.model, other))]
+    )
+
+
+def _verdict(odds: LogOdds) -> str:
+    worse, better = sorted([odds.ours, odds.theirs])
+    if better == -math.inf:
+        return "The observations are impossible under both models."
+    if worse == -math.inf:
+        return f"The observations are impossible under {'this' if odds.ours == worse else 'the other'} model."
+    if are_tied(better, worse):
+        return f"Both explain the observations equally well, with probability {show_from_log(better)}."
+    winner = "This model" if odds.ours == better else "The other model"
+    margin = f"{show_from_log(better - worse, 4)} times as likely ({show_log(better - worse, base=2, digits=4)} bits)"
+    return f"{winner} makes the observations {margin}: {show_from_log(better)} against {show_from_log(worse)}."
+
+
+def _differences(model: Model, other: Model) -> list[Block]:
+    blocks: list[Block] = []
+    for name, first, second in (("this", model, other), ("the other", other, model)):
+        if only := [state for state in first.states if state not in second.states]:
+            blocks.append(paragraph(f"States of {name} model only: {listed(only)}."))
+    found = differences(model, other)
+    rows = [
+        [
+            model.name_of(difference.entry),
+            show_parameter(difference.ours),
+            show_parameter(difference.theirs),
+            show_log(difference.log_ratio, base=2, digits=4),
+        ]
+        for difference in found[:MOST_DIFFERENCES]
+    ]
+    if rows:
+        blocks.append(Grid(["", "This model", "The other", "log₂ of the ratio"], rows))
+    if len(found) > len(rows):
+        blocks.append(paragraph(f"… and {len(found) - len(rows):,} more."))
+    return blocks or [paragraph("Nothing yet. Edit the grids, and the differences appear here.")]

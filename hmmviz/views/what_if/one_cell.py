@@ -1,0 +1,155 @@
+"""One parameter, from 0 to 1: the likelihood, a posterior and Viterbi's path."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from hmmviz.algorithms.scans import Scan, likelihood_scan, path_scan, posterior_scan
+from hmmviz.algorithms.what_if import Band
+from hmmviz.figures.bands import bands_figure
+from hmmviz.figures.base import INK, axis
+from hmmviz.figures.curves import Line, dot, lines
+from hmmviz.text.document import Block, Grid, counted, listed, paragraph, plain_text
+from hmmviz.text.numbers import show, show_from_log, show_log
+from hmmviz.text.palette import state_colour
+from hmmviz.views.core.actions import Action
+from hmmviz.views.core.context import Context
+from hmmviz.views.core.controls import Item, number, select
+from hmmviz.views.core.panels import Board, Panel, columns_table, heading
+from hmmviz.views.core.settings import Name, Whole, declare
+from hmmviz.views.shared.paths import path_text
+from hmmviz.views.shared.settings import POSITION
+from hmmviz.views.what_if.picking import FIRST, adopting, cell_picker, dials_for, picked
+
+CLICK_HINT = "click to adopt a value"
+MOST_RULES = 11
+LONGEST_PATH_LISTED = 5
+# A likelihood whose natural log is further from 0 than this is drawn as its log.
+LARGEST_PLAIN_LOG = 25
+
+STATE = declare(Name(key="what-if.state", label="Posterior of"))
+
+
+def _state(context: Context) -> Name:
+    model = context.hmm
+    return STATE.among(name for name, is_silent in zip(model.states, model.is_silent) if not is_silent)
+
+
+def _position(context: Context) -> Whole:
+    return POSITION.narrowed(high=max(context.length, 1), default=2)
+
+
+def controls(context: Context) -> list[Item]:
+    cell = cell_picker(context, FIRST, picked(context))
+    return [cell, select(context, _state(context), width=130), number(context, _position(context))]
+
+
+def board(context: Context) -> Board:
+    model = context.hmm
+    batch = context.batch()
+    entry = picked(context)
+    dials = dials_for(context, [entry])
+    logs = context.memory.result(likelihood_scan, dials, batch)
+    bands = context.memory.result(path_scan, dials, batch)
+    charts = _Charts(
+        parameter=model.name_of(entry),
+        flips=[] if bands and bands[0].merged else [band.low for band in bands[1:]],
+        height=context.screen.share(0.32),
+        adopt=lambda value: adopting(context, dials, [value]),
+    )
+    state = model.states.index(context[_state(context)])
+    time = context[_position(context)]
+    chances = context.memory.result(posterior_scan, dials, batch, time, state)
+    chance = f"P({model.states[state]} at position {time:,})"
+    likelihood = charts.likelihood(logs)
+    panels = [
+        likelihood,
+        charts.curve(
+            chances,
+            key="posterior",
+            title=chance,
+            alt=f"{chance}, as {charts.parameter} varies.",
+            y=axis(range=[-0.04, 1.04]),
+            colour=state_colour(state),
+        ),
+        charts.paths(bands, model.states, logs.now),
+        Panel(
+            key="flips",
+            title=heading("Where the path flips"),
+            span=5,
+            blocks=[_flips(model.states, bands), paragraph(likelihood.alt)],
+        ),
+    ]
+    return Board(panels, [entry])
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Charts:
+    """Charts with the parameter across. `flips` are its values at which Viterbi's path changes."""
+
+    parameter: str
+    flips: list[float]
+    height: int
+    adopt: Callable[[float], Action]
+
+    def likelihood(self, logs: Scan) -> Panel:
+        peak = int(logs.results.argmax())
+        if abs(max(logs.results[peak], logs.result_now)) >= LARGEST_PLAIN_LOG:
+            scan = logs
+            title = "Log-likelihood"
+            highest = show_log(logs.results[peak])
+            y = axis()
+        else:
+            scan = replace(logs, results=np.exp(logs.results), result_now=np.exp(logs.result_now))
+            title = "Likelihood"
+            highest = show_from_log(logs.results[peak])
+            y = axis(rangemode="tozero", exponentformat="power")
+        alt = f"{title} is highest near {show(logs.values[peak])}, where it is {highest}."
+        return self.curve(scan, key="sweep", title=title, alt=alt, y=y)
+
+    def curve(self, scan: Scan, *, key: str, title: str, alt: str, y: dict[str, Any], colour: str = INK) -> Panel:
+        traces = [Line(scan.values, scan.results, colour=colour).trace(), dot(scan.now, scan.result_now)]
+        x = axis(self.parameter, range=[0, 1])
+        return Panel(
+            key=key,
+            title=heading(title, CLICK_HINT),
+            span=6,
+            figure=lambda size: lines(traces, size, x, y, rules=self.flips if len(self.flips) <= MOST_RULES else ()),
+            height=self.height,
+            alt=alt,
+            table=columns_table((self.parameter, title), scan.values.tolist(), scan.results[:, np.newaxis]),
+            on_click=self.adopt,
+        )
+
+    def paths(self, bands: list[Band], states: tuple[str, ...], now: float) -> Panel:
+        flips = listed([show(flip, 4) for flip in self.flips]) or "no listed value"
+        return Panel(
+            key="bands",
+            title=heading("Viterbi's path", CLICK_HINT),
+            span=7,
+            figure=lambda size: bands_figure(bands, states, now, self.parameter, size),
+            height=self.height,
+            alt=f"The best path in bands. It flips at {flips}.",
+            on_click=self.adopt,
+        )
+
+
+def _flips(states: tuple[str, ...], bands: list[Band]) -> Block:
+    if not bands or bands[0].merged:
+        return paragraph("The path flips too often to find each value, so the bands' edges are approximate.")
+    if len(bands) == 1:
+        return paragraph("Nowhere: one path is the best for every value between 0 and 1.")
+    if len(bands[0].indices) <= LONGEST_PATH_LISTED:
+        rows = [
+            [f"{show(band.low, 4)} to {show(band.high, 4)}", plain_text(path_text(states, band.indices))]
+            for band in bands
+        ]
+        return Grid(["Values", "Best path"], rows)
+    rows = []
+    for before, after in pairwise(bands):
+        changed = np.flatnonzero(before.indices != after.indices) + 1
+        rows.append([show(after.low, 4), f"{counted(len(changed), 'position')} from {changed[0]:,}"])
+    return Grid(["At", "Changes"], rows)
