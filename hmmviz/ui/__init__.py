@@ -1,1 +1,1 @@
-"""The only Streamlit in the package: the session, shared panels, and the grid and chart components."""
+"""The app around the views: each visitor's session, the menus, the component that draws them, and the server."""

@@ -27,6 +27,12 @@ FRONTEND = Path(__file__).parent / "frontend"
 kernels_ready = threading.Event()
 
 
+def base_path() -> str:
+    """Where the app is on its server: empty, or a path that begins with a slash."""
+    path = st.get_option("server.baseUrlPath").strip("/")
+    return f"/{path}" if path else ""
+
+
 @cache
 def assets_path() -> str:
     """It changes with the scripts, so that no browser keeps old ones."""

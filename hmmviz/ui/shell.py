@@ -1,80 +1,86 @@
-"""What surrounds every page: the toolbar above, and the grids beside."""
+"""One run of the app: take the browser's events, and answer with the screen."""
 
-from collections.abc import Callable, Collection, Mapping
+import secrets
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
+from urllib.parse import urlsplit
 
 import streamlit as st
 
-from hmmviz.model.errors import InputError
-from hmmviz.model.table import Entry
-from hmmviz.text.html import document_css
-from hmmviz.ui import server, session
-from hmmviz.ui.board import board, message
-from hmmviz.ui.file_menus import file_menus
-from hmmviz.ui.grids import model_grids
-from hmmviz.ui.structure import structure_menus
-from hmmviz.ui.toolbar import toolbar, toolbar_inputs
-from hmmviz.ui.workspace import Workspace
+from hmmviz.ui import server
+from hmmviz.ui.components.screen import screen_data
+from hmmviz.ui.session.address import first_workspace
+from hmmviz.ui.session.events import resize, take_events
+from hmmviz.ui.session.visitor import Visitor
+from hmmviz.ui.session.visitors import Visitors
+from hmmviz.views.core.panels import Board, View
 
-PAGES = {
-    "explore": "Explore",
-    "step-through": "Step through",
-    "simulate": "Simulate",
-    "markov-chain": "Markov chain",
-    "learn": "Learn",
-    "what-if": "What if",
-    "practice": "Practice",
-}
-# A page's body draws its side of the screen, and returns the entries to light up in the grids.
-# If it raises a InputError, the message takes the place of what it has not drawn.
-Body = Callable[[Workspace], Collection[Entry] | None]
+_LOADER = "export default async (c) => (await import(new URL(c.data.module, location.origin))).default(c);"
+_visitors = Visitors()
 
 
-@cache
-def _styles(presenter: bool) -> str:
-    names = ["app.css", "presenter.css"] if presenter else ["app.css"]
-    return f"<style>{document_css()}{''.join((server.FRONTEND / name).read_text('utf-8') for name in names)}</style>"
+def show(view: View) -> None:
+    """What a page's script calls. The screen is mounted outside the page, so that it lasts from one to the next."""
+    st.session_state["view"] = view
 
 
 def run_page(page: Any, pages: Mapping[str, Any]) -> None:
     st.set_page_config(page_title=f"{page.title} · hmmviz", page_icon="🎲", layout="wide")
-    space = session.current()
-    space.page = page.url_path or "explore"
-    wanted, space.next_page = space.next_page, ""
-    if wanted and wanted != space.page:
-        st.switch_page(pages[wanted])
-    st.html(_styles(space.view.flag("presenter")))
-    file_menus(space)
-    toolbar(space)
-    if not server.kernels_ready.is_set():
-        with st.spinner("Compiling the algorithms. Only the first start takes this long.", show_time=True):
-            server.kernels_ready.wait()
     page.run()
+    sent = st.session_state.get("screen", {}).get("events") or {}
+    client = st.session_state["client"] = sent.get("client") or st.session_state.get("client", "")
+    visitor = _visitors.get(client) or _newcomer(sent.get("hello"))
+    if visitor is None:
+        # The browser has the work. It says hello with this word, which an earlier hello cannot hold.
+        _mount({"challenge": st.session_state.setdefault("challenge", secrets.token_hex(8))})
+        return
+    with visitor.lock:
+        try:
+            _answer(visitor, sent.get("list", []), pages)
+        finally:
+            _visitors.keep(client, visitor)
 
 
-def beside_grids(body: Body) -> None:
-    """An edit reruns only the fragment, which holds as few elements as it can: each one costs the browser time."""
-    space = session.current()
-    headers = (space.model.states, space.model.alphabet)
-    needed = 122 + max(len(names) * min(max(44, 8 + 7 * max(map(len, names))), 70) for names in headers)
-    width = min(max(330, needed * (1.2 if space.view.flag("presenter") else 1)), 480)
-    left, right = st.columns([width, 1330 - width], gap="xsmall")
-    with left, st.container(key="model-panel", gap="xsmall"):
-        structure_menus(space)
-        grids = st.container()
-    with right:
-        _live(space, body, grids)
+def _newcomer(hello: Mapping[str, Any] | None) -> Visitor | None:
+    if not hello or hello["challenge"] != st.session_state.get("challenge"):
+        return None
+    del st.session_state["challenge"]
+    _visitors.remove(hello["replaces"])
+    space = first_workspace(hello["query"], hello["parts"], hello["private"])
+    visitor = Visitor(space, address=_app_address(), sent_parts=set(hello["parts"]), kept_parts=set(hello["parts"]))
+    visitor.done = hello["done"]
+    resize(visitor, hello)
+    return visitor
 
 
-@st.fragment
-def _live(space: Workspace, body: Body, grids: Any) -> None:
-    if space.next_page or space.scratch["toolbar"] != toolbar_inputs(space):
-        st.rerun()
+def _answer(visitor: Visitor, events: list[Any], pages: Mapping[str, Any]) -> None:
+    visitor.page = st.session_state["view"].path
     try:
-        lit = body(space)
-    except InputError as error:
-        lit = None
-        board(space, [message(error)], key="problem")
-    with grids:
-        model_grids(space, lit or ())
+        take_events(visitor, events)
+        wanted = visitor.next_page
+        visitor.next_page = ""
+        if wanted and wanted != visitor.page:
+            st.switch_page(pages[wanted])
+        data = screen_data(visitor, visitor.board())
+    except Exception:
+        # A fault of ours is Streamlit's to show. The grids stay, so that the visitor can undo or save.
+        _mount(screen_data(visitor, Board([])))
+        raise
+    _mount(data)
+
+
+def _mount(data: Mapping[str, Any]) -> None:
+    common = {"module": f"{server.assets_path()}/screen.js", "compiling": not server.kernels_ready.is_set()}
+    _component()(key="screen", data={**common, **data}, on_events_change=lambda: None)
+
+
+@cache
+def _component() -> Callable[..., object]:
+    return st.components.v2.component("hmmviz_screen", js=_LOADER, isolate_styles=False)
+
+
+def _app_address() -> str:
+    """Where this visitor reaches the app, ending in a slash."""
+    parts = urlsplit(st.context.url or "http://localhost:8501")
+    return f"{parts.scheme}://{parts.netloc}{server.base_path()}/"

@@ -1,6 +1,7 @@
 from fractions import Fraction as F
 
 import pytest
+from hmmviz.ui.workspace import Workspace
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +10,6 @@ from hmmviz.examples import load_example
 from hmmviz.model.table import Entry
 from hmmviz.model.work import Work
 from hmmviz.ui import typing_in
-from hmmviz.ui.workspace import Workspace
 
 
 def space_with(row):

@@ -3,12 +3,12 @@
 import logging
 
 import pytest
+from hmmviz.ui.workspace import Workspace
 from streamlit.testing.v1 import AppTest
 
 from hmmviz.model.edits import new_model
 from hmmviz.model.work import Record, Work
 from hmmviz.ui import server, shell
-from hmmviz.ui.workspace import Workspace
 from tests.browser.driver import ROOT
 from tests.browser.views import VIEWS
 from tests.oracle import random_case

@@ -1,0 +1,1 @@
+"""The screen as data for the browser."""

@@ -1,0 +1,52 @@
+"""Everything that a visitor sees, and what their browser must keep."""
+
+from typing import Any
+
+from hmmviz.text.html import blocks_html
+from hmmviz.ui.components.board import board_data
+from hmmviz.ui.components.grids import grid_data, model_grid
+from hmmviz.ui.components.items import items_data
+from hmmviz.ui.menus.frame import file_items, structure_items, toolbar_items
+from hmmviz.ui.session.visitor import Visitor
+from hmmviz.views.core.panels import Board
+from hmmviz.views.core.settings import Kept, kept
+from hmmviz.views.lessons import lesson_of
+from hmmviz.views.shared.settings import PRESENTER, style_of
+
+
+def screen_data(visitor: Visitor, board: Board) -> dict[str, Any]:
+    space = visitor.space
+    context = visitor.context()
+    lesson = lesson_of(context)
+    notation = style_of(context).notation
+    grids = [model_grid(space, name, board.lit, notation.table_letter(name)) for name in space.model.tables]
+    return {
+        "done": visitor.done,
+        "page": visitor.page,
+        "width": visitor.width,
+        "height": visitor.height,
+        "gridsWidth": visitor.grids_width,
+        "presenter": context[PRESENTER],
+        "files": items_data(file_items(visitor), visitor),
+        "toolbar": items_data(toolbar_items(visitor), visitor),
+        "structure": items_data(structure_items(visitor), visitor),
+        "notice": blocks_html([space.notice] if space.notice else []),
+        "grids": [grid_data(grid, space.model.states) for grid in grids],
+        "reportsFocus": visitor.view.on_focus is not None,
+        "lesson": items_data(lesson.items, visitor),
+        "inLesson": lesson.is_active,
+        "controls": items_data(visitor.view.controls(context), visitor),
+        "board": board_data(board, visitor),
+        "downloads": [{"id": event, **vars(file)} for event, file in visitor.downloads.items()],
+        "keep": _to_keep(visitor),
+    }
+
+
+def _to_keep(visitor: Visitor) -> dict[str, Any]:
+    address = visitor.work_address()
+    visitor.sent_parts = set(address.parts)
+    return {
+        "query": address.query,
+        "parts": {name: text for name, text in address.parts.items() if name not in visitor.kept_parts},
+        "private": kept(visitor.space.settings, Kept.IN_BROWSER),
+    }

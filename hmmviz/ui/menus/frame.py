@@ -1,0 +1,42 @@
+"""The controls that surround every page."""
+
+from functools import partial
+
+from hmmviz.ui.menus import opening, saving, structure, toolbar
+from hmmviz.ui.session.visitor import Visitor
+from hmmviz.views.core.controls import Item, Menu, button, toggle
+from hmmviz.views.shared.settings import PRESENTER
+
+
+def file_items(visitor: Visitor) -> list[Item]:
+    context = visitor.context()
+    presenter = toggle(context, PRESENTER)
+    if context[PRESENTER]:
+        return [presenter]
+    return [
+        Menu(opening.LABEL, partial(opening.menu, visitor), icon="folder_open"),
+        saving.save_button(context, "Save", icon="download"),
+        Menu("Export", partial(saving.export_menu, context)),
+        Menu("Share", partial(saving.share_menu, visitor), icon="link"),
+        presenter,
+    ]
+
+
+def toolbar_items(visitor: Visitor) -> list[Item]:
+    work = visitor.space.work
+    return [
+        toolbar.example_picker(work),
+        *toolbar.sequence_picker(work),
+        toolbar.observations_box(work),
+        button("Sample", partial(toolbar.sampling, work), icon="casino"),
+        button("Undo", visitor.space.undo, icon="undo"),
+        button("Redo", visitor.space.redo, icon="redo"),
+    ]
+
+
+def structure_items(visitor: Visitor) -> list[Item]:
+    return [
+        Menu("States", partial(structure.states_menu, visitor.space), secondary=True),
+        Menu("Symbols", partial(structure.symbols_menu, visitor.space), secondary=True),
+        Menu("New", partial(structure.new_menu, visitor), secondary=True),
+    ]

@@ -1,0 +1,112 @@
+"""The menus that add, remove and rename states and symbols, and start a new model."""
+
+import random
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from hmmviz.algorithms.sampling import sample
+from hmmviz.model import edits
+from hmmviz.model.edits import Kind
+from hmmviz.model.limits import MAX_STATES, MAX_SYMBOLS
+from hmmviz.model.models import HMM, Model
+from hmmviz.model.renaming import Renaming
+from hmmviz.model.work import Record, Work
+from hmmviz.text.document import counted, paragraph
+from hmmviz.ui.session.visitor import Visitor
+from hmmviz.ui.session.workspace import Workspace
+from hmmviz.views.core.actions import Change
+from hmmviz.views.core.controls import Control, Item, Row, button, number, picker, say
+from hmmviz.views.core.settings import Whole, declare
+
+KIND_LABELS: dict[Kind, str] = {"emitting": "Emits", "silent": "Silent", "end": "The end"}
+FIRST_OBSERVATIONS = 4
+
+NEW_STATES = declare(Whole(key="set.new_states", label="States", low=1, high=MAX_STATES, default=3, lapses_with=()))
+NEW_SYMBOLS = declare(Whole(key="set.new_symbols", label="Symbols", high=MAX_SYMBOLS, default=3, lapses_with=()))
+
+
+def states_menu(space: Workspace) -> list[Item]:
+    model = space.model
+    rows: list[Item] = []
+    for state, name in enumerate(model.states):
+        kind = [_kind_picker(model, state)] if isinstance(model, HMM) else []
+        remove = button(
+            "Remove", partial(_removing, space.work, "states", state), key=f"remove state {name}", quiet=True
+        )
+        rows.append(Row([_name_box(space, "states", state), *kind, remove]))
+    return [*rows, button("Add a state", lambda: Change(model=edits.add_state(model)))]
+
+
+def symbols_menu(space: Workspace) -> list[Item]:
+    model = space.model
+    if not isinstance(model, HMM):
+        return [
+            say("A plain chain shows its states. With emissions, the states are hidden and symbols are seen."),
+            button("Add emissions", lambda: Change(model=edits.add_emissions(model))),
+        ]
+    rows: list[Item] = []
+    for symbol, name in enumerate(model.alphabet):
+        remove = button(
+            "Remove", partial(_removing, space.work, "symbols", symbol), key=f"remove symbol {name}", quiet=True
+        )
+        rows.append(Row([_name_box(space, "symbols", symbol), remove]))
+    return [*rows, button("Add a symbol", lambda: Change(model=edits.add_symbol(model)))]
+
+
+def _name_box(space: Workspace, which: Literal["states", "symbols"], position: int) -> Control:
+    name = getattr(space.model, which)[position]
+
+    def rename(new: str) -> None:
+        model = edits.rename(space.model, which, position, new)
+        renaming = Renaming.between(space.model, model, by_position=True)
+        space.edit(space.work.with_model(model, renaming), renaming=renaming)
+
+    label = f"{which.removesuffix('s').capitalize()} {position + 1}"
+    look = {"width": 170, "unlabelled": True}
+    return Control(kind="text", key=f"rename {which} {name}", label=label, value=name, act=rename, look=look)
+
+
+def _kind_picker(model: HMM, state: int) -> Control:
+    kinds = {label: kind for kind, label in KIND_LABELS.items()}
+    return picker(
+        f"kind of {model.states[state]}",
+        f"Kind of state {state + 1}",
+        {label: label for label in kinds},
+        KIND_LABELS[edits.kind_of(model, state)],
+        lambda label: Change(model=edits.set_kind(model, state, kinds[label])),
+        unlabelled=True,
+    )
+
+
+def _removing(work: Work, which: Literal["states", "symbols"], position: int) -> Change:
+    model = work.model
+    name = getattr(model, which)[position]
+    is_symbol = which == "symbols" and isinstance(model, HMM)
+    smaller: Model = edits.remove_symbol(model, position) if is_symbol else edits.remove_state(model, position)  # type: ignore[arg-type]
+    if smaller.alphabet == model.alphabet:
+        return Change(model=smaller)
+    readable = (codes for record in work.sequences if (codes := record.readable_codes(model)) is not None)
+    lost = sum(int(np.count_nonzero(codes == position)) for codes in readable)
+    notice = paragraph(f"{counted(lost, 'observation')} of {name} became ?. Undo brings them back.", tone="info")
+    return Change(model=smaller, notice=notice if lost else None)
+
+
+def new_menu(visitor: Visitor) -> list[Item]:
+    context = visitor.context()
+
+    def start(is_random: bool) -> Change:
+        seed = random.randrange(2**32) if is_random else None
+        model = edits.new_model(context[NEW_STATES], context[NEW_SYMBOLS], seed)
+        work = Work(model).or_sequences_of(context.work)
+        if not work.has_observations:
+            work = Work(model, (Record.of(model, sample(model, length=FIRST_OBSERVATIONS).batch[0]),))
+        visitor.menu = ""
+        return Change(opened=work)
+
+    return [
+        Row([number(context, NEW_STATES), number(context, NEW_SYMBOLS)]),
+        say("With 0 symbols it is a plain Markov chain."),
+        Row([button("Uniform", partial(start, False)), button("Random", partial(start, True))]),
+    ]

@@ -1,0 +1,79 @@
+"""The example, the sequence and its observations."""
+
+from dataclasses import replace
+
+from hmmviz.algorithms.sampling import sample
+from hmmviz.examples import EXAMPLES, load_example
+from hmmviz.model.models import as_hmm
+from hmmviz.model.work import Record, Work
+from hmmviz.text.document import counted, paragraph
+from hmmviz.views.core.actions import Change
+from hmmviz.views.core.controls import Control, counter, picker
+
+# A box's content goes to the browser with every answer, so a long sequence is only described.
+LONGEST_SHOWN = 3000
+DESCRIBED_CHARACTERS = 60
+MOST_LISTED_SEQUENCES = 500
+SAMPLE_LENGTH = 10
+LONGEST_SAMPLED_TO_ITS_END = 10_000
+# Sequences drawn from a model with an end, in search of one that is not empty.
+TRIES = 50
+
+
+def example_picker(work: Work) -> Control:
+    titles = {name: load_example(name).work.title for name in EXAMPLES}
+    own = {} if work.example in titles else {"": work.title or "Your own model"}
+
+    def open_example(name: str) -> Change | None:
+        return Change(opened=load_example(name).work) if name else None
+
+    return picker("example", "Example", own | titles, "" if own else work.example, open_example)
+
+
+def sequence_picker(work: Work) -> list[Control]:
+    count = len(work.sequences)
+    if count == 1:
+        return []
+    label = f"Sequence, of {count:,}"
+
+    def show(number: int | str) -> Change:
+        return Change(work=replace(work, selected=int(number) - 1))
+
+    if count > MOST_LISTED_SEQUENCES:
+        named = f"{label}: {work.record.name}" if work.record.name else label
+        return [counter("sequence", named, range(1, count + 1), work.selected + 1, show, width=190)]
+    options = {str(n): f"{n}. {record.name}" if record.name else str(n) for n, record in enumerate(work.sequences, 1)}
+    return [picker("sequence", label, options, str(work.selected + 1), show, width=190)]
+
+
+def observations_box(work: Work) -> Control:
+    record = work.record
+    is_long = len(record.observations) > LONGEST_SHOWN
+    placeholder = f"{' '.join(work.model.alphabet[:3])} … and ? for a missing one"
+    if is_long:
+        codes = record.readable_codes(work.model)
+        size = counted(len(record.observations), "character") if codes is None else counted(len(codes), "symbol")
+        placeholder = f"{size}: {record.observations[:DESCRIBED_CHARACTERS]}… (type to replace them)"
+    return Control(
+        kind="text",
+        key="observations",
+        label="Observations",
+        value="" if is_long else record.observations,
+        act=lambda text: Change(work=work.with_record(Record(text, record.name))),
+        look={"placeholder": placeholder},
+    )
+
+
+def sampling(work: Work) -> Change:
+    """As long as the present observations or, if the model ends, until it does."""
+    model = as_hmm(work.model)
+    codes = work.record.readable_codes(work.model)
+    if model.has_end:
+        drawn = sample(model, TRIES, LONGEST_SAMPLED_TO_ITS_END)
+    else:
+        drawn = sample(model, 1, SAMPLE_LENGTH if codes is None or not len(codes) else len(codes))
+    first = int((drawn.lengths > 0).argmax())
+    states = drawn.state_batch[first] if model is work.model else None
+    cut = paragraph(f"The sequence had not ended after {drawn.cap:,} symbols, so it was cut there.", tone="warning")
+    record = Record.of(work.model, drawn.batch[first], states=states)
+    return Change(work=work.with_record(record), notice=cut if drawn.cut[first] else None)

@@ -1,1 +1,0 @@
-"""What each page shows, as panels for the chart component."""

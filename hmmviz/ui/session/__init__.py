@@ -1,0 +1,1 @@
+"""A visitor's work, its history, and the events that change it."""

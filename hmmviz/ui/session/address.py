@@ -1,0 +1,118 @@
+"""The work in the browser's address. What does not fit there, the browser keeps as parts that the address names."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+from urllib.parse import parse_qs
+
+from hmmviz.examples import load_example
+from hmmviz.files.link import PARAMETER, VIEW, TooLongForLink, compact, link_document, to_link, work_and_view
+from hmmviz.files.model_file import load_work, model_document, parse_json, sequences_document
+from hmmviz.model.errors import InputError
+from hmmviz.model.work import Record, Work
+from hmmviz.text.document import listed
+from hmmviz.ui.session.workspace import Workspace
+from hmmviz.views.core.memory import Memory
+from hmmviz.views.core.settings import Kept, Stored, kept
+from hmmviz.views.links import work_and_settings
+from hmmviz.views.what_if.comparison import PINNED
+
+START_FILE_VARIABLE = "HMMVIZ_MODEL_FILE"
+FIRST_EXAMPLE = "lunch"
+LEFT_OUT = "left_out"
+PART_NAMES = {"model": "the model", "sequences": "the observations", "pinned": "the pinned model"}
+
+
+@dataclass(frozen=True)
+class Address:
+    """`parts` holds what is left out of the link, each as JSON under a name such as `sequences-0a1b`."""
+
+    link: str
+    parts: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def query(self) -> str:
+        values = {PARAMETER: self.link, LEFT_OUT: ".".join(self.parts)}
+        return "&".join(f"{key}={value}" for key, value in values.items() if value)
+
+    @property
+    def left_out(self) -> set[str]:
+        return set(map(_kind_of, self.parts))
+
+
+def address_of(work: Work, settings: Stored, memory: Memory) -> Address:
+    """The pinned model is the first to be left out, then the sequences, and the model last."""
+    view = kept(settings, Kept.IN_LINK)
+    parts: dict[str, str] = {}
+    if link := _link_if_it_fits(work, view):
+        return Address(link)
+    if pinned := view.pop(PINNED.key, None):
+        parts |= _part("pinned", {PINNED.key: pinned})
+        if link := _link_if_it_fits(work, view):
+            return Address(link, parts)
+    parts |= memory.result(_sequences_part, work.sequences, work.selected)
+    if link := _link_if_it_fits(replace(work, sequences=Work.sequences, selected=0), view):
+        return Address(link, parts)
+    return Address("", parts | _part("model", {**model_document(work), VIEW: view}))
+
+
+def _link_if_it_fits(work: Work, view: Stored) -> str:
+    try:
+        return to_link(work, view)
+    except TooLongForLink:
+        return ""
+
+
+def _sequences_part(records: tuple[Record, ...], selected: int) -> dict[str, str]:
+    return _part("sequences", sequences_document(records, selected))
+
+
+def _part(kind: str, document: Mapping[str, Any]) -> dict[str, str]:
+    text = compact(document)
+    return {f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:16]}": text}
+
+
+def _kind_of(name: str) -> str:
+    return name.partition("-")[0]
+
+
+def work_in(query: str, parts: Mapping[str, str]) -> tuple[Work, dict[str, Any], str]:
+    """The work and the settings that an address holds, and a warning if the browser lacks a part of them."""
+    values = {key: found[0] for key, found in parse_qs(query.removeprefix("?")).items()}
+    names = values[LEFT_OUT].split(".") if LEFT_OUT in values else []
+    found = {_kind_of(name): parts[name] for name in names if name in parts}
+    # In format 1, `left_out=1` stands for the observations or, with no link, for everything.
+    unnamed = "sequences" if PARAMETER in values else "model"
+    lost = [PART_NAMES.get(_kind_of(name), PART_NAMES[unnamed]) for name in names if name not in parts]
+    warning = (
+        f"Too long for the address, and not kept in this browser: {listed(lost)}. Open the saved file." if lost else ""
+    )
+    if "model" in found:
+        document = parse_json(found["model"])
+    elif PARAMETER in values:
+        document = link_document(values[PARAMETER])
+    else:
+        file = os.environ.get(START_FILE_VARIABLE)
+        return load_work(file) if file else load_example(FIRST_EXAMPLE).work, {}, warning
+    if "sequences" in found:
+        document |= json.loads(found["sequences"])
+    work, view = work_and_view(document)
+    return *work_and_settings(work, view | json.loads(found.get("pinned", "{}"))), warning
+
+
+def first_workspace(query: str, parts: Mapping[str, str], private: Stored) -> Workspace:
+    """`private` holds the settings that the browser keeps outside the address."""
+    own = kept(private, Kept.IN_BROWSER)
+    try:
+        work, settings, warning = work_in(query, parts)
+        space = Workspace(work, settings | own)
+    except InputError as error:
+        space = Workspace(load_example(FIRST_EXAMPLE).work, own)
+        space.say(f"{error} This is the lunch example instead.", "error")
+        return space
+    if warning:
+        space.say(warning, "warning")
+    return space

@@ -1,0 +1,175 @@
+"""What the browser reports, taken once and in order. Each event meets the work as the ones before it left it."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from hmmviz.model.errors import InputError
+from hmmviz.model.table import Entry
+from hmmviz.ui.menus.frame import file_items, structure_items, toolbar_items
+from hmmviz.ui.session import typing_in
+from hmmviz.ui.session.typing_in import Drag
+from hmmviz.ui.session.visitor import Visitor
+from hmmviz.views.core.controls import Control, controls_in
+from hmmviz.views.core.panels import Panel, Player, View
+from hmmviz.views.core.settings import entry_named
+from hmmviz.views.core.tables import table_download
+from hmmviz.views.lessons import lesson_of
+from hmmviz.views.pages import VIEWS
+
+Event = Mapping[str, Any]
+WIDEST_SCREEN = 5000
+TYPED_KINDS = ("number", "text", "lines")
+
+
+def take_events(visitor: Visitor, events: Iterable[Event]) -> None:
+    """The browser sends an event again until it is acknowledged, since Streamlit merges reruns that queue up."""
+    new = [event for event in events if event["id"] > visitor.done]
+    if new:
+        # New events are sent only after the last answer has arrived.
+        visitor.downloads.clear()
+        visitor.kept_parts = visitor.sent_parts
+    for event in new:
+        visitor.done = event["id"]
+        try:
+            _HANDLERS[event["type"]](visitor, event)
+        except InputError as error:
+            visitor.space.say(str(error), "error")
+
+
+def resize(visitor: Visitor, event: Event) -> None:
+    visitor.width = min(int(event["width"]), WIDEST_SCREEN)
+    visitor.height = int(event["height"])
+
+
+def _view(visitor: Visitor, event: Event) -> View:
+    """The page that the event happened on, which the visitor may have left since."""
+    return VIEWS.get(event.get("page", ""), visitor.view)
+
+
+def _panel(visitor: Visitor, event: Event) -> Panel | None:
+    panels = visitor.board(_view(visitor, event)).panels
+    return next((panel for panel in panels if panel.key == event["panel"]), None)
+
+
+def _open_menu(visitor: Visitor, event: Event) -> None:
+    visitor.menu = event["menu"]
+
+
+def _controls(visitor: Visitor, event: Event) -> Iterator[Control]:
+    menu = event.get("menu", "")
+    if event.get("panel"):
+        if panel := _panel(visitor, event):
+            yield from controls_in([*panel.controls, *panel.footer])
+        return
+    for items in (toolbar_items, file_items, structure_items):
+        yield from controls_in(items(visitor), menu)
+    context = visitor.context()
+    yield from controls_in([*lesson_of(context).items, *_view(visitor, event).controls(context)], menu)
+
+
+def _use_control(visitor: Visitor, event: Event) -> None:
+    control = next((control for control in _controls(visitor, event) if control.key == event["key"]), None)
+    if control is None:
+        return
+    try:
+        visitor.perform(control.act(event.get("value")))
+    except InputError as error:
+        if control.kind not in TYPED_KINDS:
+            raise
+        visitor.space.refuse(control.key, event["value"], error)
+    else:
+        visitor.space.refused.pop(control.key, None)
+
+
+def _dismiss(visitor: Visitor, event: Event) -> None:
+    where = event["key"] if "key" in event else _entry(visitor, event)
+    if where is not None:
+        visitor.space.refused.pop(where, None)
+
+
+def _entry(visitor: Visitor, event: Event) -> Entry | None:
+    return entry_named(visitor.space.model, (event["grid"], event["row"], event["column"]))
+
+
+def _enter(visitor: Visitor, event: Event) -> None:
+    """Text, typed or pasted in a cell of the model's grids or of a panel's."""
+    is_typed = event["type"] == "type"
+    if not event.get("panel"):
+        if entry := _entry(visitor, event):
+            (typing_in.type_in if is_typed else typing_in.paste)(visitor.space, entry, event["text"])
+        return
+    panel = _panel(visitor, event)
+    for grid in panel.grids if panel else ():
+        enter = grid.on_type if is_typed else grid.on_paste
+        if enter and grid.key == event["grid"] and event["row"] in grid.rows and event["column"] in grid.columns:
+            visitor.perform(enter((grid.rows.index(event["row"]), grid.columns.index(event["column"])), event["text"]))
+
+
+def _drag(visitor: Visitor, event: Event) -> None:
+    if visitor.drag is None or visitor.drag.gesture != event["gesture"]:
+        visitor.drag = Drag(event["gesture"], visitor.space.now)
+    if entry := _entry(visitor, event):
+        visitor.drag = typing_in.drag(visitor.space, entry, visitor.drag, event["travel"])
+
+
+def _normalise(visitor: Visitor, event: Event) -> None:
+    if entry := _entry(visitor, event):
+        typing_in.normalise_row(visitor.space, entry)
+
+
+def _focus(visitor: Visitor, event: Event) -> None:
+    on_focus = _view(visitor, event).on_focus
+    if on_focus and (entry := _entry(visitor, event)):
+        visitor.perform(on_focus(visitor.context(), entry))
+
+
+def _travel(visitor: Visitor, event: Event) -> None:
+    visitor.drag = None
+    (visitor.space.undo if event["type"] == "undo" else visitor.space.redo)()
+
+
+def _move(visitor: Visitor, event: Event) -> None:
+    player = visitor.board(_view(visitor, event)).content
+    if isinstance(player, Player) and player.key == event["key"]:
+        visitor.perform(player.move(min(event["position"], player.count - 1)))
+
+
+def _click(visitor: Visitor, event: Event) -> None:
+    if (panel := _panel(visitor, event)) and panel.on_click:
+        visitor.perform(panel.on_click(event["payload"]))
+
+
+def _arrow(visitor: Visitor, event: Event) -> None:
+    if (panel := _panel(visitor, event)) and panel.on_arrow:
+        visitor.perform(panel.on_arrow(event["across"], event["down"]))
+
+
+def _download_table(visitor: Visitor, event: Event) -> None:
+    if panel := _panel(visitor, event):
+        visitor.perform(table_download(panel))
+
+
+def _warn_of_storage(visitor: Visitor, event: Event) -> None:
+    text = "This browser would not store the work, and it is too long for the address. Save it before you reload."
+    visitor.space.say(text, "warning")
+
+
+_HANDLERS: dict[str, Callable[[Visitor, Event], None]] = {
+    "screen": resize,
+    "menu": _open_menu,
+    "control": _use_control,
+    "dismiss": _dismiss,
+    "type": _enter,
+    "paste": _enter,
+    "drag": _drag,
+    "normalise": _normalise,
+    "focus": _focus,
+    "undo": _travel,
+    "redo": _travel,
+    "move": _move,
+    "click": _click,
+    "arrow": _arrow,
+    "table": _download_table,
+    "unkept": _warn_of_storage,
+    "poll": lambda visitor, event: None,
+}

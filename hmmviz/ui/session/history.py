@@ -1,0 +1,61 @@
+"""Undo and redo, from immutable snapshots."""
+
+from dataclasses import dataclass, field
+
+from hmmviz.figures.layout import Layout
+from hmmviz.model.entering import Draft
+from hmmviz.model.limits import MAX_UNDO_STEPS
+from hmmviz.model.work import Work
+from hmmviz.views.core.settings import Stored
+
+# What a typed cell's entry and text take, about.
+TYPED_CELL_BYTES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """`layout` stays put while only numbers change."""
+
+    work: Work
+    layout: Layout
+    draft: Draft
+
+    def size_beyond(self, other: "Snapshot | None") -> int:
+        """About how many bytes it holds that `other` does not."""
+        size = sum(table.values.nbytes for table in self.work.model.tables.values())
+        size += TYPED_CELL_BYTES * len(self.draft.typed)
+        shared = other.work.sequences if other else ()
+        if self.work.sequences is not shared:
+            known = set(map(id, shared))
+            size += sum(record.size for record in self.work.sequences if id(record) not in known)
+        return size
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A snapshot to go back to. `settings` are kept with it if the change made them lapse or renamed them."""
+
+    snapshot: Snapshot
+    settings: Stored | None
+    size: int
+
+
+@dataclass
+class History:
+    past: list[Step] = field(default_factory=list)
+    future: list[Step] = field(default_factory=list)
+
+    def record(self, before: Snapshot, after: Snapshot, settings: Stored | None) -> None:
+        self.past.append(Step(before, settings, before.size_beyond(after)))
+        del self.past[:-MAX_UNDO_STEPS]
+        self.future.clear()
+
+    def size(self) -> int:
+        return sum(step.size for step in (*self.past, *self.future))
+
+    def shorten(self) -> int:
+        """Drop the step furthest from now, but never the last undo or redo. Returns the bytes that it held."""
+        for steps in (self.past, self.future):
+            if len(steps) > 1:
+                return steps.pop(0).size
+        return 0

@@ -1,0 +1,82 @@
+"""What typing, pasting and dragging in the model's grids do to the workspace."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from hmmviz.figures.layout import layout_of
+from hmmviz.files.read.paste import pasted_cells
+from hmmviz.model.errors import InputError
+from hmmviz.model.limits import MAX_NUMBER_LENGTH
+from hmmviz.model.probability import parse_probability
+from hmmviz.model.rows import normalised
+from hmmviz.model.table import Entry
+from hmmviz.text.numbers import exact_text
+from hmmviz.ui.session.history import Snapshot
+from hmmviz.ui.session.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Drag:
+    """A gesture, and where it began. Every move starts again from there, so the row's proportions keep."""
+
+    gesture: str
+    start: Snapshot
+    has_moved: bool = False
+
+
+def _entered(before: Snapshot, texts: Mapping[Entry, str]) -> Snapshot:
+    draft = before.draft.entered(texts)
+    return Snapshot(replace(before.work, model=draft.model), before.layout, draft)
+
+
+def type_in(space: Workspace, entry: Entry, text: str) -> None:
+    try:
+        space.commit(_entered(space.now, {entry: text.strip()}))
+        space.refused.pop(entry, None)
+    except InputError as error:
+        space.refuse(entry, text[:MAX_NUMBER_LENGTH], error)
+
+
+def drag(space: Workspace, entry: Entry, going: Drag, travel: float) -> Drag:
+    """All of a gesture's moves are one step of undo."""
+    start = going.start
+    value = round(start.work.model.exact(entry) + Fraction(travel), 2)
+    text = exact_text(min(max(value, Fraction(0)), Fraction(1)))
+    try:
+        moved = _entered(replace(start, draft=start.draft.without_typing_in_row(entry)), {entry: text})
+    except InputError as error:
+        space.refuse(entry, text, error)
+        return going
+    has_moved = going.has_moved or moved.work != space.work
+    space.commit(moved, joins_last=going.has_moved)
+    space.refused.pop(entry, None)
+    return replace(going, has_moved=has_moved)
+
+
+def paste(space: Workspace, corner: Entry, text: str) -> None:
+    """A blank is 0."""
+    rows, columns = space.model.labels(corner.table)
+    try:
+        cells = pasted_cells(text, rows, columns, (corner.row, corner.column))
+        texts = {Entry(corner.table, *place): cell for place, cell in cells.items()}
+        pasted = _entered(space.now, {entry: _as_typed(space, entry, cell) for entry, cell in texts.items()})
+    except InputError as error:
+        space.refuse(corner, re.split(r"[\t\r\n]", text.strip())[0][:MAX_NUMBER_LENGTH], error)
+        return
+    covers_all_rows = len({entry.row for entry in texts}) == len(rows) > 1
+    space.commit(replace(pasted, layout=layout_of(pasted.work.model)) if covers_all_rows else pasted)
+    space.refused.clear()
+
+
+def _as_typed(space: Workspace, entry: Entry, cell: str) -> str:
+    try:
+        return exact_text(parse_probability(cell or "0"))
+    except InputError as error:
+        raise InputError(f"in the paste, at {space.model.name_of(entry)}, {error}") from None
+
+
+def normalise_row(space: Workspace, entry: Entry) -> None:
+    row = normalised(space.model.tables[entry.table].row(entry.row))
+    space.edit(space.work.with_model(space.model.with_rows(entry.table, {entry.row: row})))
