@@ -9,9 +9,12 @@ from hmmviz.algorithms.posterior import Posterior, posterior, posteriors
 from hmmviz.algorithms.sampling import Sample, sample
 from hmmviz.algorithms.viterbi import BestPath, viterbi, viterbi_paths
 from hmmviz.examples import EXAMPLES, example
-from hmmviz.files.model_file import load_model, save_model
-from hmmviz.files.read.matrix import Matrix, read_matrix
+from hmmviz.files.model_file import save_model
+from hmmviz.files.read.matrix import Matrix
+from hmmviz.files.read.models import load_model
 from hmmviz.files.read.sequences import read_sequences
+from hmmviz.files.read.series import Series, read_series
+from hmmviz.files.read.tables import read_matrix
 from hmmviz.model.errors import ImpossibleSequence, InputError, ModelError
 from hmmviz.model.models import HMM, MarkovChain
 from hmmviz.teaching.marking import Marking, check_work
@@ -30,6 +33,7 @@ __all__ = [
     "Path",
     "Posterior",
     "Sample",
+    "Series",
     "Training",
     "Trellis",
     "backward",
@@ -49,6 +53,7 @@ __all__ = [
     "posteriors",
     "read_matrix",
     "read_sequences",
+    "read_series",
     "sample",
     "save_model",
     "state_forecast",

@@ -9,8 +9,8 @@ import numpy as np
 
 from hmmviz.files.read.rows import Rows
 from hmmviz.model.errors import InputError
+from hmmviz.model.limits import MAX_FILE_CELLS
 
-MAX_FILE_CELLS = 25_000_000
 DELIMITERS = "\t;|, "
 SAMPLE_LINES = 60
 SAMPLE_WIDTH = 2000

@@ -9,6 +9,9 @@ from hmmviz.model.errors import InputError
 from hmmviz.model.probability import parse_number
 
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
+_MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
+_DATE = re.compile(rf"\d+([-/.])\d\d?\1\d+([ T]\d.*)?|\d\d?[-.] ?{_MONTH}|{_MONTH}-\d\d", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand |row |column |col )?(totals?|sums?|all|σ|∑|gesamt|summe):?", re.IGNORECASE)
 _NUMBERINGS = (("", 0), ("", 1), ("V", 1), ("X", 1), ("X", 0), ("Var", 1))
 
 
@@ -17,7 +20,23 @@ def is_number(cell: str) -> bool:
         parse_number(cell)
     except InputError:
         return False
-    return True
+    return not cell.endswith(",")
+
+
+def is_date(cell: str) -> bool:
+    return bool(_DATE.fullmatch(cell))
+
+
+def is_total(label: str) -> bool:
+    return bool(_TOTAL.fullmatch(label))
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    """Whether these are whole numbers, each one more than the last."""
+    first = plain_label(cells[0]) if cells else ""
+    if not first.isdecimal() or len(first) > 9:
+        return False
+    return all(plain_label(cell) == str(number) for number, cell in enumerate(cells, int(first)))
 
 
 def plain_label(label: str) -> str:

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from hmmviz.model.errors import InputError, quoted
+from hmmviz.model.limits import MAX_JSON_DEPTH
 
-MAX_DEPTH = 20
 WRAPPED_WIDTH = 66
 
 _TOKEN = re.compile(
@@ -137,8 +137,8 @@ class _Parser:
         return token.text
 
     def group(self, opening: Token, function: str, depth: int) -> Group:
-        if depth > MAX_DEPTH:
-            raise InputError(f"Line {opening.line} is nested past the limit of {MAX_DEPTH} levels.")
+        if depth > MAX_JSON_DEPTH:
+            raise InputError(f"Line {opening.line} is nested past the limit of {MAX_JSON_DEPTH} levels.")
         group = Group(function, [[]])
         while not self.take_mark(_CLOSING[opening.text]):
             if self.next.kind == "end":

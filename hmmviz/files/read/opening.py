@@ -1,48 +1,141 @@
-"""Telling which kind of file somebody has opened."""
+"""Open: any file as an offer of new work, shown before anything changes."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 
 from hmmviz.files.model_file import load_work
-from hmmviz.files.read.cells import is_workbook
-from hmmviz.files.read.matrix import Matrix, read_matrix
+from hmmviz.files.read.adoption import adopted
+from hmmviz.files.read.adoption import remedies as remedies
+from hmmviz.files.read.choices import Choices
+from hmmviz.files.read.choices import Question as Question
+from hmmviz.files.read.fasta import fasta_passages, is_fasta
+from hmmviz.files.read.kinds import KINDS, kinds_of
+from hmmviz.files.read.models import is_model_file, model_from
+from hmmviz.files.read.preview import cells_preview, matrix_preview, model_preview, sequences_preview, series_preview
 from hmmviz.files.read.rosalind import is_rosalind, read_rosalind
-from hmmviz.files.read.sequences import SYMBOL_HEADER, read_records
-from hmmviz.files.source import as_text, read_bytes
+from hmmviz.files.read.rows import Sheet
+from hmmviz.files.read.sequences import sheet_passages
+from hmmviz.files.read.series import series_in
+from hmmviz.files.read.sheets import sheets_of, text_of
+from hmmviz.files.read.symbols import Names, Passage
+from hmmviz.files.read.tables import Tables, tables_in
+from hmmviz.files.read.words import prose_passage
+from hmmviz.files.source import read_bytes
 from hmmviz.model.errors import InputError
+from hmmviz.model.models import HMM, Model
+from hmmviz.model.table import TITLES
 from hmmviz.model.work import Work
+from hmmviz.text.document import Block, counted, listed
+
+ONLY_SYMBOLS = (
+    "The app's pages take symbols, and this is a series of numbers. "
+    "The library takes series: read it with hmmviz.read_series, and fit it with hmmviz.fit."
+)
 
 
 @dataclass(frozen=True)
-class Opened:
-    """New work, or a matrix that has yet to be given a place, or both if the file can be read either way."""
+class Offer:
+    """One reading of a file. `work` is the whole result, or None with a `problem`; `questions` lead to other readings.
+
+    `notes` say what was skipped, added or assumed. `at_once` is for a model file, which has only one reading.
+    `iterations` is how many a Rosalind problem asks for.
+    """
 
     summary: str
     work: Work | None = None
-    matrix: Matrix | None = None
+    problem: str = ""
+    preview: Sequence[Block] = ()
+    notes: Sequence[str] = ()
+    questions: Sequence[Question] = ()
+    at_once: bool = False
+    is_new_model: bool = False
     iterations: int | None = None
 
 
-def open_file(data: bytes, current: Work) -> Opened:
-    text = "" if is_workbook(read_bytes(data)) else as_text(data)
-    if text.lstrip().startswith("{") or ('"transitions"' in text[:100_000] and '"states"' in text[:100_000]):
-        return Opened("Opened the model.", load_work(data))
+def open_file(data: bytes, current: Work, choices: Mapping[str, str] = MappingProxyType({})) -> Offer:
+    """The likeliest reading, or the one that the answers in `choices` ask for. Raises only if there is none."""
+    text = text_of(read_bytes(data))
+    if is_model_file(text):
+        work = load_work(data)
+        return Offer(_described(work.model), work, at_once=True, is_new_model=True)
     if is_rosalind(text):
         work, iterations = read_rosalind(text)
-        return Opened("Opened the Rosalind problem.", work, iterations=iterations)
-    matrix, matrix_error = None, None
+        notes = ["Rosalind's problems start in every state alike."]
+        summary = f"A Rosalind problem. {_described(work.model)}"
+        return Offer(summary, work, "", model_preview(work.model), notes, is_new_model=True, iterations=iterations)
+
+    asked = Choices(choices)
+    symbols = Names(current.model.alphabet)
+    if is_fasta(text, symbols):
+        return _attempt(lambda: _sequences(fasta_passages(text, symbols, asked), current, asked), "FASTA.", (), asked)
+    sheets, notes = sheets_of(data, text, current.model.alphabet)
+    asked.note(*notes)
+    return _sheets_offer(sheets, current, asked)
+
+
+def _sheets_offer(sheets: Sequence[Sheet], current: Work, asked: Choices) -> Offer:
     try:
-        matrix = read_matrix(data)
-    except InputError as error:
-        matrix_error = error
+        found = tables_in(sheets, Choices())
+    except InputError:
+        found = None
+    kinds = kinds_of(sheets, found, current.model)
+    kind = asked.ask("kind", "Read it as", {kind: KINDS[kind] for kind in kinds})
+    readers: dict[str, Callable[[], Offer]] = {
+        "tables": lambda: _tables(tables_in(sheets, asked), current, asked),
+        "sequences": lambda: _sequences(sheet_passages(sheets, current.model, asked), current, asked),
+        "series": lambda: _series(sheets, asked),
+        "text": lambda: _sequences([prose_passage(sheets[0].text, asked)], current, asked),
+    }
+    as_written: list[Block] = [cells_preview(sheets[0].rows)]
+    if kind == "tables" and found:
+        as_written = [matrix_preview(titled.matrix) for titled in found.matrices[:3]]
+    return _attempt(readers[kind], f"{KINDS[kind]}.", as_written, asked)
+
+
+def _attempt(reader: Callable[[], Offer], summary: str, as_written: Sequence[Block], asked: Choices) -> Offer:
     try:
-        records = read_records(data, current.model)
+        offer = reader()
     except InputError as error:
-        if (matrix and len(matrix.exact[0]) > 1) or (matrix and matrix.needs_transposing):
-            return Opened("This is a matrix.", matrix=matrix)
-        looks_numeric = sum(character in "./%" for character in text[:2000]) >= 2 and not text.lstrip().startswith(">")
-        raise (matrix_error if matrix_error and looks_numeric else error) from None
-    summary = f"Opened {len(records):,} sequences." if len(records) > 1 else "Opened the sequence."
-    is_table = matrix and min(len(matrix.exact), len(matrix.exact[0])) > 1
-    names_symbols = matrix and any(SYMBOL_HEADER.fullmatch(label.casefold()) for label in matrix.column_labels or ())
-    could_be_either = is_table and not names_symbols
-    return Opened(summary, replace(current, sequences=records, selected=0), matrix if could_be_either else None)
+        if not asked.questions:
+            raise
+        offer = Offer(summary, problem=str(error), preview=as_written)
+    return replace(offer, notes=tuple(asked.notes), questions=tuple(asked.questions))
+
+
+def _described(model: Model) -> str:
+    states = counted(len(model.states), "state")
+    if not isinstance(model, HMM):
+        return f"A chain of {states}."
+    return f"An HMM of {states} and {counted(len(model.symbols), 'symbol')}."
+
+
+def _tables(tables: Tables, current: Work, asked: Choices) -> Offer:
+    model, replaced = model_from(tables, current.model, asked)
+    preview = model_preview(model, replaced)
+    if not replaced:
+        return Offer(_described(model), Work(model), preview=preview, is_new_model=True)
+    summary = f"{listed([TITLES[table] for table in replaced])} for this model."
+    return Offer(summary, replace(current, model=model), preview=preview)
+
+
+def _sequences(passages: Sequence[Passage], current: Work, asked: Choices) -> Offer:
+    result = adopted(passages, current, asked)
+    model = result.work.model
+    if gaps := sum(int((codes == len(model.alphabet)).sum()) for codes in result.sequences):
+        asked.note(f"Kept {counted(gaps, 'missing observation')} in place, as “?”.")
+    total = counted(sum(map(len, result.sequences)), "observation")
+    summary = f"{len(passages):,} sequences, with {total} in all." if len(passages) > 1 else f"A sequence of {total}."
+    preview: list[Block] = [sequences_preview(result)]
+    if result.is_new_model:
+        summary = f"{summary} {_described(model)}"
+        preview += model_preview(model)
+    elif model != current.model:
+        preview += model_preview(model, ["emissions"])
+    return Offer(summary, result.work, preview=preview, is_new_model=result.is_new_model)
+
+
+def _series(sheets: Sequence[Sheet], asked: Choices) -> Offer:
+    series = series_in(sheets, asked)
+    summary = f"A series of {counted(len(series.values), 'number')}."
+    return Offer(summary, problem=ONLY_SYMBOLS, preview=[series_preview(series)])

@@ -7,12 +7,10 @@ from dataclasses import dataclass
 from hmmviz.files.read.labels import is_number, positions
 from hmmviz.files.read.sheets import text_sheets, with_newlines
 from hmmviz.model.errors import InputError, all_quoted, quoted
-from hmmviz.model.limits import check_bytes
+from hmmviz.model.limits import MAX_MATRIX_CELLS, check_bytes
 from hmmviz.model.probability import parse_number
 
 Cells = list[list[str]]
-
-MAX_MATRIX_CELLS = 1_000_000
 
 _MATLAB_NAME = re.compile(r"\A\s*\w+ =\n(?=\s*[\d.])")
 _NOT_A_WORD = re.compile(r"[-−–—]?(inf|infinity|∞|nan)?", re.IGNORECASE)

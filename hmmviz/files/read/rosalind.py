@@ -1,14 +1,18 @@
 """Rosalind's BA10 problems (rosalind.info), whose parts are separated by lines of dashes."""
 
 import re
-from fractions import Fraction
 
 from hmmviz.algorithms.counting import count_labelled
-from hmmviz.files.read.matrix import matrix_from_text, with_matrix
+from hmmviz.files.read.assembly import even, with_parts
+from hmmviz.files.read.choices import Choices
+from hmmviz.files.read.parts import Parts
+from hmmviz.files.read.sheets import text_sheets, with_newlines
+from hmmviz.files.read.tables import only_matrix
 from hmmviz.model.errors import InputError
 from hmmviz.model.limits import check_names
 from hmmviz.model.models import HMM, MarkovChain, Model
 from hmmviz.model.observations import encode
+from hmmviz.model.table import TableName
 from hmmviz.model.work import Record, Work
 
 _DIVIDER = re.compile(r"^[ \t]*-{4,}[ \t;,]*$", re.MULTILINE)
@@ -16,40 +20,48 @@ _UNKNOWN = "This is none of the Rosalind problems BA10A to D and H to K. The pro
 
 
 def is_rosalind(text: str) -> bool:
-    return len(_DIVIDER.findall("\n".join(text.splitlines()))) >= 2
+    """Their first part is one line, and no title of a table."""
+    if "----" not in text or len(_DIVIDER.findall(text)) < 2:
+        return False
+    alphabet_or_sequence = _DIVIDER.split(text, maxsplit=2)[1]
+    return "\n" not in alphabet_or_sequence.strip()
 
 
 def read_rosalind(text: str) -> tuple[Work, int | None]:
     """The problem's model, with an even start, and its sequence; and the iterations that it asks for, if any."""
-    parts = [part.strip("\n") for part in _DIVIDER.split("\n".join(text.splitlines())) if part.strip()]
+    parts = [part.strip("\n") for part in _DIVIDER.split(with_newlines(text)) if part.strip()]
     if len(parts) < 3:
         raise InputError(_UNKNOWN)
     first = parts[0].split("\n")[-1].strip()
     if len(parts) == 6 and first.isdecimal() and len(first) < 7:
-        return _work(parts[1], parts[2], parts[3], transitions=parts[4], emissions=parts[5]), int(first)
-    if re.fullmatch(r"0?\.\d+(\s+0?\.\d+)?", first) or len(parts) > 5:
+        _, sequence, symbols, states, transitions, emissions = parts
+        return _work(sequence, symbols, states, {"transitions": transitions, "emissions": emissions}), int(first)
+    has_threshold = any(re.fullmatch(r"0?\.\d+(\s+0?\.\d+)?", part.strip()) for part in (first, parts[1]))
+    if has_threshold or len(parts) > 5:
         raise InputError(_UNKNOWN)
     if len(parts) == 3:
-        return _work(first, "", parts[1], transitions=parts[2]), None
+        _, states, transitions = parts
+        return _work(first, "", states, {"transitions": transitions}), None
     if len(parts) == 5 and "\n" in parts[3].strip():
-        return _work(first, parts[1], parts[2], transitions=parts[3], emissions=parts[4]), None
-    return _work(first, parts[1], parts[3], path=parts[2], emissions="".join(parts[4:])), None
+        _, symbols, states, transitions, emissions = parts
+        return _work(first, symbols, states, {"transitions": transitions, "emissions": emissions}), None
+    _, symbols, path, states, *rest = parts
+    return _work(first, symbols, states, {"emissions": rest[0]} if rest else {}, path), None
 
 
-def _work(sequence: str, alphabet: str, names: str, transitions: str = "", emissions: str = "", path: str = "") -> Work:
-    states, symbols = names.split(), alphabet.split()
-    check_names(states, symbols)
-    even = [Fraction(1, len(states))] * len(states)
-    model: Model = MarkovChain(states, even, [even] * len(states))
-    if symbols:
-        model = HMM(
-            states, symbols, even, [even] * len(states), [[Fraction(1, len(symbols))] * len(symbols)] * len(states)
-        )
-    if transitions:
-        model = with_matrix(model, "transitions", matrix_from_text(transitions))
-    if emissions:
-        model = with_matrix(model, "emissions", matrix_from_text(emissions))
-    elif path:
+def _work(sequence: str, symbols: str, states: str, tables: dict[TableName, str], path: str = "") -> Work:
+    parts: Parts = {table: only_matrix(text_sheets(text)[0]) for table, text in tables.items()}
+    model = with_parts(_even_model(states.split(), symbols.split()), parts, Choices(strict=True))
+    if not tables:
         model = count_labelled(model, [sequence], [path], hold=["initial"])
     record = Record.of(model, encode(model.alphabet, sequence), states=encode(model.states, path, "state"))
     return Work(model, (record,), title="Rosalind problem").within_limits()
+
+
+def _even_model(states: list[str], symbols: list[str]) -> Model:
+    check_names(states, symbols)
+    start = even(len(states))
+    transitions = [start] * len(states)
+    if not symbols:
+        return MarkovChain(states, start, transitions)
+    return HMM(states, symbols, start, transitions, [even(len(symbols))] * len(states))

@@ -12,9 +12,8 @@ from hmmviz.files.read.variables import as_code, code_sheets
 from hmmviz.files.read.workbook import is_workbook, workbook_sheets
 from hmmviz.files.source import as_text
 from hmmviz.model.errors import InputError
-from hmmviz.model.limits import MAX_OBSERVATIONS
+from hmmviz.model.limits import MAX_EMPTY_LINES, MAX_OBSERVATIONS
 
-MAX_EMPTY_LINES = 1_000_000
 MAX_LINES = MAX_OBSERVATIONS + MAX_EMPTY_LINES
 
 _EXCEL_DELIMITER = re.compile(r'"?sep=([\t;|, ])"?[\t;|, ]*', re.IGNORECASE)

@@ -9,9 +9,7 @@ from typing import Any
 
 from hmmviz.files.read.rows import Rows, Sheet
 from hmmviz.model.errors import InputError, quoted
-
-MAX_WORKBOOK_BYTES = 80 * 2**20
-MAX_WORKBOOK_CELLS = 3_000_000
+from hmmviz.model.limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS
 
 _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _FORMULA = re.compile(rb"<(\w+:)?f[ >]")

@@ -3,11 +3,9 @@ import io
 import openpyxl
 import pytest
 
-from hmmviz import example, forward, read_matrix, read_sequences, sample, viterbi
-from hmmviz.files.read.matrix import chain_from, with_matrix
+from hmmviz import example, forward, load_model, read_matrix, read_sequences, sample, viterbi
 from hmmviz.files.read.opening import open_file
 from hmmviz.files.read.rosalind import read_rosalind
-from hmmviz.files.read.sequences import read_records
 from hmmviz.files.write.csv import csv_text, table_rows
 from hmmviz.files.write.sequences import sample_fasta, sample_rows
 from hmmviz.model.work import Work
@@ -16,6 +14,10 @@ from tests.oracle import awkward_model
 VALUES = [[0.9, 0.1], [0.25, 0.75]]
 CLEAN = ",Été,Dry day\nÉté,0.9,0.1\nDry day,0.25,0.75\n"
 LUNCH, CASINO, DNA = example("lunch"), example("casino"), example("gc-content")
+
+
+def with_table(model, table, data):
+    return open_file(data, Work(model), {"kind": "tables", "use": table}).work.model
 
 
 def workbook(rows):
@@ -66,7 +68,7 @@ def test_a_labelled_matrix_as_people_save_it(data):
     ],
 )
 def test_a_matrix_takes_its_place_in_a_model(text):
-    assert with_matrix(LUNCH, "transitions", read_matrix(text.encode())).transitions.tolist() == VALUES
+    assert with_table(LUNCH, "transitions", text.encode()).transitions.tolist() == VALUES
 
 
 def test_numbers_as_labels_counts_and_transposes():
@@ -74,7 +76,7 @@ def test_numbers_as_labels_counts_and_transposes():
     assert (die.column_labels, die.values.shape) == (("1", "2", "3"), (2, 3))
     assert read_matrix(b"9,1\n1,3").normalised().values.tolist() == VALUES
     assert read_matrix(b"0.9,0.25\n0.1,0.75").needs_transposing
-    assert chain_from(read_matrix(b"0,1\n1,0")).transitions.tolist() == [[0, 1], [1, 0]]
+    assert load_model(b"0,1\n1,0").transitions.tolist() == [[0, 1], [1, 0]]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +104,7 @@ def test_a_bad_matrix_names_the_cause(data, cause):
         "Burger Soda Soda",
         "burger;soda;SODA;;\r\n",
         "My lunch\n\nBurger, Soda, Soda",
-        "Burger\n\nSoda\nSoda\n",
+        "Burger\n\nSoda\n\nSoda\n",
         "food\nBurger\nSoda\nSoda",
         "Monday's order;;\nt;symbol;note\n1;Burger;a\n2;Soda;b\n3;Soda;c",
         ",x\n0,Burger\n1,Soda\n2,Soda",
@@ -122,7 +124,7 @@ def test_several_sequences_true_states_and_dna():
         b"3\tFair\n6\tLoaded\n6\tLoaded",
         workbook([["State", "Roll"], ["F", 3], ["L", 6], ["L", 6]]),
     ):
-        (record,) = read_records(data, CASINO)
+        (record,) = open_file(data, Work(CASINO)).work.sequences
         assert (record.observations, record.states) == ("3 6 6", "Fair Loaded Loaded")
 
 
@@ -131,13 +133,14 @@ def test_several_sequences_true_states_and_dna():
     [
         (LUNCH, "Burgr\nSoda\nSoda", "Line 1.*Did you mean “Burger”"),
         (LUNCH, "Burger Pizza Soda\nSoda Soda", "Line 1.*Pizza"),
+        (LUNCH, "Burger\n\nSoda\nSoda", "Line 2 is empty, which may be a missing value or the end of a sequence"),
         (CASINO, "7\n1\n2", "Line 1.*“7”"),
         (CASINO, "n,symbol\n-,-\n1,6", "Line 2.*“-”"),
         (CASINO, "1,3\n2,6\n3,6", "row numbers or symbols"),
         (DNA, "ACGTXACG\nACGT", "Line 1.*“X” at position 5"),
         (DNA, ">a\n" + "A" * 1_000_001, "limit of 1,000,000"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_typing_error_is_not_taken_for_a_title(model, text, cause):
     with pytest.raises(ValueError, match=cause):
@@ -150,7 +153,7 @@ def test_our_own_exports_read_back(model):
     for text in (sample_fasta(drawn), csv_text(sample_rows(drawn))):
         assert read_sequences(text.encode(), model) == drawn.symbols
     for table in model.tables:
-        again = with_matrix(model, table, read_matrix(csv_text(table_rows(model, table)).encode()))
+        again = with_table(model, table, csv_text(table_rows(model, table)).encode())
         assert (again.tables[table].values == model.tables[table].values).all()
 
 
@@ -170,7 +173,8 @@ def test_rosalind_layouts():
 def test_a_matrix_is_never_silently_opened_as_sequences():
     with pytest.raises(ValueError, match=r"Line 2.*0\.x"):
         open_file(b",a,b\na,0.5,0.x\nb,1,0", Work(LUNCH))
-    assert open_file(b"from,x,y\nBurger,3,4\nSoda,1,0", Work(LUNCH)).matrix.values.tolist() == [[3, 4], [1, 0]]
+    counts = open_file(b"from,x,y\nBurger,1,3\nSoda,1,0", Work(LUNCH))
+    assert counts.work.model.emissions.tolist() == [[0.25, 0.75], [1, 0]]
     either = open_file(b"3,4\n1,2", Work(CASINO))
-    assert either.matrix and len(either.work.sequences) == 2
-    assert open_file(b"time,roll\n1,6\n2,3", Work(CASINO)).matrix is None
+    assert len(either.work.sequences) == 2 and "tables" in either.questions[0].options
+    assert open_file(b"time,roll\n1,6\n2,3", Work(CASINO)).work.record.observations == "6 3"

@@ -1,0 +1,1 @@
+"""From data, or a few numbers, to a model."""

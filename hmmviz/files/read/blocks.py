@@ -1,0 +1,223 @@
+"""Finding the blocks of numbers in a sheet, each with the title and the header above it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from hmmviz.files.read.choices import Choices
+from hmmviz.files.read.labels import is_date, is_number
+from hmmviz.files.read.rows import Sheet
+from hmmviz.files.read.titles import SOURCE_COLUMN, STATE_LIST, SYMBOL_LIST, TARGET_COLUMN, role_of, says
+from hmmviz.model.errors import InputError, quoted
+from hmmviz.model.limits import MAX_MATRIX_CELLS, MAX_MATRIX_ROWS
+
+_SETTING = re.compile(r"\w+ ?[=:] \d+")
+
+
+class Line(NamedTuple):
+    number: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.filled)
+
+
+@dataclass
+class Block:
+    """`above` is the text between the last block and this one."""
+
+    above: list[Line]
+    body: list[Line]
+    header: Line | None = None
+
+
+@dataclass
+class Found:
+    """`names` holds the lists of "states" and of "symbols", where the sheet has them."""
+
+    blocks: list[Block] = field(default_factory=list)
+    names: dict[str, list[str]] = field(default_factory=dict)
+
+
+def blocks_of(sheet: Sheet, choices: Choices) -> Found:
+    if (sheet.rows.filled > 0).sum() > MAX_MATRIX_ROWS or len(sheet.rows) * sheet.rows.width > MAX_MATRIX_CELLS:
+        raise InputError(f"The table is past the limit of {MAX_MATRIX_ROWS:,} rows, or of {MAX_MATRIX_CELLS:,} cells.")
+    lines = [Line(number, cells) for number, cells in zip(sheet.rows.lines.tolist(), sheet.rows)]
+    if not any(first.filled and second.filled for first, second in pairwise(lines)):
+        lines = [line for line in lines if line.filled]
+    found = Found()
+    for part in _side_by_side(lines):
+        part = _without_name_lists(part, sheet.name, found.names)
+        found.blocks += _stacked(_without_axis_names(part), sheet.delimiter == " ", choices)
+    return found
+
+
+def _side_by_side(lines: list[Line]) -> Iterator[list[Line]]:
+    """An empty column parts two tables only if a title or row labels follow it. Otherwise it may be zeros."""
+    width = max(len(line.cells) for line in lines)
+    used = {column for line in lines for column, cell in enumerate(line.cells) if cell}
+
+    def starts_table(column: int) -> bool:
+        rests = [line.cells[column:] for line in lines if line.cells[column:]]
+        named = [rest[1:] for rest in rests if rest[0] and not is_number(rest[0])]
+        return any(rest and (not any(rest) or is_number(rest[0])) for rest in named) and column + 1 in used
+
+    def has_numbers_before(column: int) -> bool:
+        return any(is_number(cell) for line in lines for cell in line.cells[:column])
+
+    after_gaps = [column for column in sorted(used)[1:] if column - 1 not in used]
+    cuts = [column for column in after_gaps if starts_table(column) and has_numbers_before(column)]
+    for start, stop in pairwise([0, *cuts, width]):
+        yield [Line(line.number, line.cells[start:stop]) for line in lines]
+
+
+def _without_name_lists(lines: list[Line], sheet_name: str, names: dict[str, list[str]]) -> list[Line]:
+    """Moves lists such as `states: hot cold` into `names`."""
+    lines = list(lines)
+    for key, pattern in (("states", STATE_LIST), ("symbols", SYMBOL_LIST)):
+        if says(pattern, sheet_name) and len(lines) == 1:
+            names[key] = lines.pop().filled
+        for position, line in enumerate(lines):
+            first, *rest = line.filled or [""]
+            below = [other.filled for other in lines[position + 1 : position + 3]]
+            if not says(pattern, first):
+                continue
+            if first.endswith(":") and len(rest) > 1:
+                names[key] = rest
+                lines[position] = Line(line.number, [])
+            elif not rest and below and below[0] and not any(below[1:]):
+                names[key] = below[0]
+                lines[position : position + 2] = [Line(line.number, [])] * 2
+    return lines
+
+
+def _without_axis_names(lines: list[Line]) -> list[Line]:
+    """pandas puts the name of the rows on a line of its own under the header. It moves to the corner."""
+    kept: list[Line] = []
+    for line in lines:
+        under_header = kept and len(kept[-1].filled) > 1 and (len(kept) == 1 or not _holds_numbers(kept[-2]))
+        is_alone = line.filled and line.filled == line.cells[:1]
+        if under_header and is_alone and (says(SOURCE_COLUMN, line.text) or says(TARGET_COLUMN, line.text)):
+            header = kept[-1]
+            has_corner = len(header.cells) == len(lines[-1].cells)
+            kept[-1] = Line(header.number, [line.text, *(header.cells[1:] if has_corner else header.cells)])
+        else:
+            kept.append(line)
+    return kept
+
+
+def _holds_numbers(line: Line) -> bool:
+    """True too of a row with a slip in it, which must be reported, and not taken for a title."""
+    if _SETTING.fullmatch(line.text) or line.text.startswith("# "):
+        return False
+    numbers = [cell for cell in line.filled if is_number(cell) or is_date(cell)]
+    words = len(line.filled) - len(numbers)
+    has_fraction = not all(cell.isdecimal() for cell in numbers)
+    return bool(numbers) and words <= len(numbers) + (2 if has_fraction else 0)
+
+
+def _stacked(lines: list[Line], is_spaced: bool, choices: Choices) -> list[Block]:
+    blocks: list[Block] = []
+    above: list[Line] = []
+    is_open = False
+    for line, following in pairwise([*lines, Line(0, [])]):
+        if not line.filled:
+            is_open = False
+        elif is_open and _continues(blocks[-1], line, following):
+            blocks[-1].body.append(line)
+        elif _holds_numbers(line) and not (is_spaced and _is_numbered_title(line, following)):
+            blocks.append(_begun(above, line, is_spaced))
+            above = []
+            is_open = True
+        else:
+            above.append(line)
+            is_open = False
+    if blocks and above:
+        last = blocks[-1].body[-1]
+        if len(above[0].filled) == len(last.filled) > 1 and not is_spaced:
+            raise InputError(f"Line {above[0].number} has no numbers: {quoted(above[0].text)}.")
+        choices.note(f"Skipped {quoted(above[0].text)}, below the table.")
+    return _rejoined(blocks)
+
+
+def _is_numbered_title(line: Line, following: Line) -> bool:
+    """Such as `Table 2`, where spaces part the cells."""
+    is_like_next = len(following.cells) == len(line.cells) and _holds_numbers(following)
+    return sum(map(is_number, line.cells)) == 1 and not is_number(line.cells[0]) and not is_like_next
+
+
+def _continues(block: Block, line: Line, following: Line) -> bool:
+    if _holds_numbers(line):
+        return True
+    label = line.filled[0]
+    is_labelled_like_rows = any(row.cells[line.cells.index(label) :][:1] == [row.filled[0]] for row in block.body[-1:])
+    if block.header and label in block.header.cells[1:] and is_labelled_like_rows and len(line.filled) > 1:
+        return not _holds_numbers(following) or len(line.cells) == len(block.body[-1].cells)
+    return _is_empty_row(line, block.body[-1]) and (_holds_numbers(following) or not following.filled)
+
+
+def _is_empty_row(line: Line, neighbour: Line) -> bool:
+    """A label with nothing but empty cells after it, as a silent state has."""
+    label = line.text
+    is_name = len(label.split()) <= 2 and ":" not in label and role_of(label) not in ("transitions", "emissions")
+    has_labels = not is_number(neighbour.filled[0])
+    return len(line.filled) == 1 and len(line.cells) == len(neighbour.cells) > 1 and is_name and has_labels
+
+
+def _begun(above: list[Line], first: Line, is_spaced: bool) -> Block:
+    """The block that starts with this line of numbers. It takes its header, and any empty rows, from `above`."""
+    top = len(above)
+    while top > 1 and _is_empty_row(above[top - 1], first):
+        top -= 1
+    if top and _is_header(above[top - 1], first, is_spaced):
+        return Block(above[: top - 1], [*above[top:], first], above[top - 1])
+    return Block(above, [first])
+
+
+def _is_header(line: Line, first: Line, is_spaced: bool) -> bool:
+    """Otherwise it is a title."""
+    numbers = sum(map(is_number, first.cells))
+    if line.text.startswith("# ") or _SETTING.fullmatch(line.text):
+        return False
+    if len(line.filled) == 1:
+        column = line.cells.index(line.text)
+        return len(first.filled) <= 2 and numbers == 1 and is_number("".join(first.cells[column : column + 1]))
+    if first.filled[0] in line.filled:
+        return True
+    if is_spaced and (line.text.endswith(":") or re.search(r"(?i)\b(matrix|probabilities|table)\b", line.text)):
+        return False
+    return len(first.cells) - len(line.cells) in (0, 1) or len(line.filled) in (numbers, numbers + 1)
+
+
+def _rejoined(blocks: list[Block]) -> list[Block]:
+    """Mends a table that has an empty line in it."""
+    groups: list[list[Block]] = []
+    for block in blocks:
+        is_bare = not block.above and not block.header
+        if groups and is_bare and len(block.body[0].cells) == len(groups[-1][-1].body[-1].cells):
+            groups[-1].append(block)
+        else:
+            groups.append([block])
+    mended = []
+    for group in groups:
+        body = [line for block in group for line in block.body]
+        labels = [line.filled[0] for line in body]
+        has_own_labels = len(set(labels)) == len(labels) and not any(map(is_number, labels))
+        has_own_labels |= bool(group[0].header and set(labels) <= set(group[0].header.cells))
+        width = len(body[0].cells)
+        if has_own_labels or len(body) in (width, len(group)):
+            mended.append(Block(group[0].above, body, group[0].header))
+        elif not group[0].header and body[-1].number - body[0].number + 1 == width:
+            by_number = {line.number: line for line in body}
+            numbers = range(body[0].number, body[-1].number + 1)
+            mended.append(Block(group[0].above, [by_number.get(n, Line(n, [""] * width)) for n in numbers]))
+        else:
+            mended += group
+    return mended

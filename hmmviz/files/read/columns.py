@@ -1,0 +1,252 @@
+"""A sheet of observations: its header, and its rows without the titles, comments and totals around them."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from hmmviz.files.read.choices import Choices
+from hmmviz.files.read.labels import counts_up, is_date, is_number, is_numbering, is_total
+from hmmviz.files.read.rows import Rows, Sheet
+from hmmviz.files.read.titles import TIME_COLUMN, names_a_column, says
+from hmmviz.model.errors import InputError, quoted
+from hmmviz.model.lazy import lazy
+from hmmviz.text.document import counted, listed
+
+IsValue = Callable[[str], bool]
+
+GAPS = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"])
+# The rows and columns that are looked at to tell what a column holds.
+SAMPLE = 200
+MOST_COLUMNS = 50
+MOST_TITLES = 12
+
+FIRST_LINES = {"header": "A header", "data": "Data"}
+EMPTY_LINES = {"gap": "Missing values", "break": "The end of a sequence", "skip": "Nothing"}
+
+_UNIT = re.compile(r"|-|[(\[].*[)\]]")
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """`rows` still has its empty lines. `header` is empty if there is none."""
+
+    sheet: Sheet
+    header: list[str]
+    rows: Rows
+
+    @lazy
+    def filled_rows(self) -> Rows:
+        return self.rows[self.rows.filled > 0]
+
+    @lazy
+    def samples(self) -> dict[int, list[str]]:
+        """The first cells of each column that holds anything."""
+        head = self.filled_rows[:SAMPLE]
+        columns = {position: head.column(position) for position in range(min(head.width, MOST_COLUMNS))}
+        return {position: cells for position, cells in columns.items() if any(cells) or self.label(position)}
+
+    def label(self, position: int) -> str:
+        return self.header[position] if position < len(self.header) else ""
+
+    def name(self, position: int) -> str:
+        """For a menu or a message."""
+        return quoted(self.label(position)) if self.label(position) else f"column {position + 1}"
+
+    def headed(self, pattern: re.Pattern[str]) -> list[int]:
+        return [position for position in self.samples if says(pattern, self.label(position))]
+
+    def is_time(self, position: int) -> bool:
+        """Whether a column numbers or dates the rows."""
+        cells = self.samples[position]
+        if says(TIME_COLUMN, self.label(position)) or all(map(is_date, cells)):
+            return True
+        is_row_name = position == 0 and len(self.header) > 1 and not self.label(0)
+        return is_row_name or (len(cells) > 2 and counts_up(cells) and not self.label(position))
+
+
+def chosen_sheet(sheets: Sequence[Sheet], merit: Callable[[Sheet], int], choices: Choices) -> Sheet:
+    """The sheet with the most merit, unless the user picks another."""
+    if len(sheets) == 1:
+        return sheets[0]
+    merits = [merit(sheet) for sheet in sheets]
+    tied = [quoted(sheet.name) for sheet, score in zip(sheets, merits) if score == max(merits)]
+    doubt = f"The data could be in {listed(tied, word='or')}. Keep only one of them." if len(tied) > 1 else ""
+    options = {str(number): sheet.name or "Without a name" for number, sheet in enumerate(sheets)}
+    sheet = sheets[int(choices.ask("sheet", "Read", options, str(merits.index(max(merits))), doubt))]
+    choices.note(f"Skipped {listed([quoted(other.name) for other in sheets if other is not sheet])}.")
+    return sheet
+
+
+def columns_of(sheet: Sheet, is_value: IsValue, choices: Choices) -> Columns:
+    """`is_value` says whether a cell is, or nearly is, one that the caller expects among the data."""
+    rows = _without_comments(sheet, is_value, choices)
+    if not rows.filled.any():
+        raise InputError("The file holds no observations.")
+    if sheet.is_worksheet:
+        rows = rows.without_columns(next(column for column in range(rows.width) if any(rows.column(column))))
+    filled = np.flatnonzero(rows.filled)
+    head = [_trimmed(row[:MOST_COLUMNS]) for row in rows[filled[: MOST_TITLES + SAMPLE]]]
+    has_gap_after = np.diff(filled[: MOST_TITLES + 1], append=filled[-1]) > 1
+    titles, has_header = _top(head, has_gap_after.tolist(), is_value, sheet.delimiter == " ")
+
+    if titles or has_header or (head[0] == ["0"] and len(head) > 1):
+        best = "header" if titles or has_header else "data"
+        if choices.ask("header", f"The first line, {quoted(' '.join(head[0]))}, is", FIRST_LINES, best) != best:
+            titles = 0
+            has_header = best == "data"
+    if titles:
+        choices.note(f"Skipped {listed([quoted(' '.join(row)) for row in head[:titles]], 3)}, above the data.")
+    header: list[str] = []
+    top = filled[titles]
+    if has_header:
+        header = rows.row(top)
+        if not sheet.is_worksheet and rows.widths[filled[titles + 1]] == len(header) + 1:
+            header = ["", *header]  # R writes no label above its row names.
+        choices.note(f"Took {quoted(' '.join(head[titles]))} for a header.")
+        top += 1
+        if len(head[titles]) > 1 and _are_units(head[titles + 1], is_value) and titles + 2 < len(filled):
+            choices.note(f"Skipped the units, {quoted(' '.join(head[titles + 1]))}.")
+            top = filled[titles + 1] + 1
+    else:
+        # Gaps before the first value keep their places too.
+        while top and _is_written_gap(rows[top - 1 : top], sheet)[0]:
+            top -= 1
+    return _without_footer(Columns(sheet, header, rows[top:]), is_value, choices)
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    return row[: max((position + 1 for position, cell in enumerate(row) if cell), default=0)]
+
+
+def _without_comments(sheet: Sheet, is_value: IsValue, choices: Choices) -> Rows:
+    rows = sheet.rows
+    if sheet.text and "#" not in sheet.text:
+        return rows
+
+    def starts_comment(cell: str) -> bool:
+        return cell[:1] == "#" and (cell[1:2] in (" ", "#") or (cell == "#" and sheet.delimiter == " "))
+
+    firsts = rows.column(0)
+    comments = {cell for cell in set(firsts) if starts_comment(cell) and not is_value(cell.split()[0])}
+    if not comments:
+        return rows
+    is_comment = np.fromiter(map(comments.__contains__, firsts), bool)
+    choices.note(f"Skipped {counted(int(is_comment.sum()), 'comment')}.")
+    return rows[~is_comment]
+
+
+def _top(head: list[list[str]], has_gap_after: list[bool], is_value: IsValue, is_spaced: bool) -> tuple[int, bool]:
+    """How many lines are titles, and whether a header follows. Any other line is data, and must read as data."""
+    occurrences = Counter(cell for row in head for cell in row)
+    widths = Counter(len(row) for row in head[1:])
+    usual_width = max(widths, key=lambda width: (widths[width], width), default=0)
+
+    def is_datum(cell: str) -> bool:
+        return bool(cell) and (cell in GAPS or occurrences[cell] > 1 or is_number(cell) or is_value(cell))
+
+    for position, (row, below) in enumerate(pairwise(head[: MOST_TITLES + 1])):
+        words = [cell for cell in row if cell]
+        is_table = not is_spaced or all(len(other) == len(below) for other in head[position + 1 : position + 20])
+        is_as_wide = len(row) >= usual_width - 1 and (len(words) > 1 or usual_width <= 2) and is_table
+        named = [cell for cell in words if names_a_column(cell) and not is_datum(cell)]
+        is_above_header = any(names_a_column(cell) and not is_datum(cell) for cell in below) and len(below) > 1
+        if is_as_wide and (
+            _is_default_header(row, below, is_value) or (named and (len(named) > 1 or not is_above_header))
+        ):
+            return position, True
+        if any(map(is_datum, words)) and not (is_above_header and len(words) < len(below)):
+            return position, False
+        is_phrase = len(" ".join(words).split()) > 1
+        is_narrow = not is_spaced and len(words) < usual_width - (not row[0])
+        if is_above_header or (is_phrase and has_gap_after[position]) or (is_narrow and not any(map(is_datum, below))):
+            continue
+        if is_phrase and is_narrow and len(words) == 1:
+            continue
+        is_over_data = any(map(is_datum, below)) or len(below) > 1
+        fits = is_table and (
+            len(row) >= len(below) or (len(row) == len(below) - 1 and _has_row_names(head[position + 1 :]))
+        )
+        return (
+            (position, True)
+            if fits and is_over_data and not (is_spaced and len(row) > len(below))
+            else (position, False)
+        )
+    return min(len(head) - 1, MOST_TITLES), False
+
+
+def _has_row_names(body: list[list[str]]) -> bool:
+    return counts_up([row[0] for row in body])
+
+
+def _is_default_header(row: list[str], below: list[str], is_value: IsValue) -> bool:
+    """pandas heads columns 0, 1, 2, and R heads them V1, V2."""
+    if not row[0]:
+        return is_numbering(row[1:]) and below[0] in ("0", "1")
+    if not is_numbering(row) or row[0] == "1" or len(row) < len(below) - 1:
+        return False
+    return not all(map(is_value, row)) and any(is_value(cell) or not is_number(cell) for cell in below)
+
+
+def _are_units(row: list[str], is_value: IsValue) -> bool:
+    return (
+        all(map(_UNIT.fullmatch, row))
+        and any(len(cell) > 2 for cell in row)
+        and not any(map(is_value, filter(None, row)))
+    )
+
+
+def _is_written_gap(rows: Rows, sheet: Sheet) -> np.ndarray:
+    """pandas writes `""` for a gap in a lone column, so that the line is not empty."""
+    return (rows.widths == 1) & (rows.filled == 0) & (not sheet.is_worksheet)
+
+
+def _without_footer(columns: Columns, is_value: IsValue, choices: Choices) -> Columns:
+    rows = columns.rows
+    used = np.flatnonzero((rows.filled > 0) | _is_written_gap(rows, columns.sheet))
+    while len(used) > 1 and len(columns.header) > 1:
+        words = [cell for cell in rows.row(used[-1]) if cell]
+        is_note = len(words) == 1 and (":" in words[0] or words[0].count(" ") > 1) and not is_date(words[0])
+        if not words or is_value(words[0]) or not (is_note or is_total(words[0])):
+            break
+        choices.note(f"Skipped {quoted(' '.join(words))}, below the data.")
+        used = used[:-1]
+    if not len(used):
+        raise InputError("The file holds no observations.")
+    return replace(columns, rows=rows[: used[-1] + 1])
+
+
+def without_empty_lines(columns: Columns, best: str, may_break: bool, choices: Choices) -> tuple[Rows, np.ndarray]:
+    """The rows, with empty lines left in only as gaps, and whether each row follows a break.
+
+    `best` is what an empty line must mean in this table, or nothing if that cannot be told.
+    """
+    rows = columns.rows
+    is_empty = (rows.filled == 0) & ~_is_written_gap(rows, columns.sheet)
+    if not is_empty.any():
+        return rows, is_empty
+    is_lone_column = len(columns.samples) == 1
+    is_double_spaced = len(columns.filled_rows) > 2 and (is_empty[1:] | is_empty[:-1]).all()
+    if is_double_spaced and not columns.sheet.is_worksheet:
+        best = "skip"
+    elif not best and (columns.sheet.is_worksheet or rows.widths[is_empty].all()) and (is_lone_column or not may_break):
+        best = "gap"
+    elif not best and not is_lone_column and not may_break:
+        best = "skip"
+    doubt = ""
+    if not best:
+        best = "gap" if (columns.header and is_lone_column) or not may_break else "break"
+        doubt = (
+            f"Line {rows.lines[is_empty][0]} is empty, which may be a missing value or the end of a sequence. "
+            "Write ? for a missing value, add a column headed “sequence”, or remove the line."
+        )
+    options = {key: wording for key, wording in EMPTY_LINES.items() if may_break or key != "break"}
+    meaning = choices.ask("empty", "Empty lines are", options, best, doubt)
+    choices.note(f"Took {counted(int(is_empty.sum()), 'empty line')} for {options[meaning].lower()}.")
+    if meaning == "gap":
+        return rows, np.zeros(len(rows), bool)
+    follows_break = np.concatenate([[False], is_empty[:-1]]) & (meaning == "break")
+    return rows[~is_empty], follows_break[~is_empty]

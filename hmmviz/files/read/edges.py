@@ -1,0 +1,98 @@
+"""An edge list: a row for each step, with where it is from, where it goes, and perhaps a probability or a count."""
+
+from collections import Counter
+from fractions import Fraction
+
+from hmmviz.files.read.choices import Choices
+from hmmviz.files.read.labelling import entry
+from hmmviz.files.read.labels import counts_up, is_number, plain_label
+from hmmviz.files.read.matrix import Matrix
+from hmmviz.files.read.rows import Rows, Sheet
+from hmmviz.files.read.titles import SOURCE_COLUMN, SYMBOL_COLUMN, TARGET_COLUMN, WEIGHT_COLUMN, says
+from hmmviz.model.errors import InputError, quoted
+from hmmviz.model.limits import MAX_STATES, check_names
+
+MOST_TITLES = 5
+LAYOUTS = {"edges": "From, to and weight", "matrix": "A row of a matrix"}
+
+
+def edge_matrix(sheet: Sheet, choices: Choices) -> Matrix | None:
+    """None unless the sheet is an edge list."""
+    rows = sheet.rows[sheet.rows.filled > 0]
+    for top in range(min(MOST_TITLES, len(rows) - 1)):
+        if columns := _named_columns(rows.row(top), rows.row(top + 1)):
+            choices.note("Read each row as a step from one state to another.")
+            return _matrix(rows[top + 1 :], *columns)
+    has_header = not any(map(is_number, rows.row(0))) and len(rows) > 1
+    body = rows[1:] if has_header else rows
+    if not _could_be_edges(body):
+        return None
+    sources = body.column(0)
+    matrix = _matrix(body, 0, 1, 2)
+    doubt = ""
+    if len(body) == 3 and all(map(is_number, sources)):
+        as_written = Matrix(tuple(tuple(entry(cell, 1) for cell in row) for row in body))
+        if as_written.rows_sum_to_one or max(matrix.height, matrix.width) > 3:
+            return None
+        if not matrix.rows_sum_to_one:
+            doubt = "This may be a 3 × 3 matrix or an edge list. Label its columns, as from, to and count for edges."
+    if choices.ask("edges", "Each line is", LAYOUTS, "matrix" if doubt else "edges", doubt) == "matrix":
+        return None
+    choices.note("Read each row as a step: from, to, and its probability or count.")
+    return matrix
+
+
+def _named_columns(header: list[str], first: list[str]) -> tuple[int, int, int | None] | None:
+    if len(header) > 6:
+        return None
+    header = [""] * (len(first) - len(header)) + header
+    source, target, symbol, weight = (
+        next((column for column, label in enumerate(header) if says(pattern, label)), None)
+        for pattern in (SOURCE_COLUMN, TARGET_COLUMN, SYMBOL_COLUMN, WEIGHT_COLUMN)
+    )
+    if source is None:
+        return None
+    if target is None:
+        # A list of emissions, unless it is a table of observations.
+        is_emissions = symbol is not None and weight is not None and header[weight].casefold().startswith("p")
+        return (source, symbol or 0, weight) if is_emissions else None
+    others = [column for column in range(max(source, target) + 1, len(header)) if header[column]]
+    return source, target, others[0] if weight is None and len(others) == 1 else weight
+
+
+def _could_be_edges(body: Rows) -> bool:
+    if not 1 < len(body) <= MAX_STATES**2 or (body.filled != 3).any() or body.width != 3:
+        return False
+    sources, targets, weights = (list(map(plain_label, body.column(column))) for column in range(3))
+    names = {*sources, *targets}
+    has_fraction = any(is_number(name) and not name.isdecimal() for name in names)
+    if has_fraction or len(names) > MAX_STATES or not all(map(is_number, weights)):
+        return False
+    is_each_once = len(set(zip(sources, targets))) == len(body)
+    is_indexed = counts_up(sources) and any(weight != "1" for weight in weights)
+    is_negative = any(weight[0] in "-−" for weight in weights)
+    is_one_family = 2 * len(set(targets) & set(sources)) >= min(len(set(sources)), len(set(targets)))
+    return is_each_once and is_one_family and not is_indexed and not is_negative
+
+
+def _matrix(body: Rows, source: int, target: int, weight: int | None) -> Matrix:
+    """Without weights, each row counts once."""
+    steps = list(zip(body.column(source), body.column(target)))
+    totals: Counter[tuple[str, str]] = Counter()
+    for (start, end), count in Counter(steps).items():
+        if not start or not end:
+            raise InputError(f"Line {body.lines[steps.index((start, end))]} lacks one end of its step.")
+        totals[plain_label(start), plain_label(end)] += count
+    sources = list(dict.fromkeys(start for start, _ in totals))
+    targets = list(dict.fromkeys(end for _, end in totals))
+    if set(sources) & set(targets):
+        sources = targets = list(dict.fromkeys([*sources, *targets]))
+    check_names(sources, targets)
+    weights = {step: Fraction(count) for step, count in totals.items()}
+    if weight is not None:
+        (start, end), count = totals.most_common(1)[0]
+        if count > 1:
+            raise InputError(f"The step from {quoted(start)} to {quoted(end)} stands twice.")
+        weights = dict(zip(totals, map(entry, body.column(weight), body.lines.tolist())))
+    exact = tuple(tuple(weights.get((start, end), Fraction(0)) for end in targets) for start in sources)
+    return Matrix(exact, tuple(sources), tuple(targets))

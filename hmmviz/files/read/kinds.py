@@ -1,0 +1,132 @@
+"""What a file could be: tables of a model, sequences, a series of numbers, or running text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hmmviz.files.read.choices import Choices
+from hmmviz.files.read.columns import GAPS, SAMPLE
+from hmmviz.files.read.labels import is_date, is_number, is_numbering
+from hmmviz.files.read.parts import could_be_transitions, is_vector, names_states_twice
+from hmmviz.files.read.rows import Sheet
+from hmmviz.files.read.sequences import sheet_passages
+from hmmviz.files.read.series import series_in
+from hmmviz.files.read.symbols import Names, whole_number
+from hmmviz.files.read.tables import Tables
+from hmmviz.files.read.titles import TIME_COLUMN, names_a_column, role_of, says
+from hmmviz.files.read.words import is_prose
+from hmmviz.model.errors import InputError
+from hmmviz.model.limits import MAX_STATES
+from hmmviz.model.models import Model
+
+KINDS = {
+    "tables": "A matrix",
+    "sequences": "Sequences of symbols",
+    "series": "A series of numbers",
+    "text": "Running text",
+}
+
+# Whole numbers are taken for symbols first if they are as few and small as a die's, and may be taken so up to the most.
+FEW_NUMBERS = 12
+MOST_NUMBERS = 50
+
+
+def kinds_of(sheets: Sequence[Sheet], tables: Tables | None, model: Model) -> list[str]:
+    """The likeliest first, judged by the first rows. `tables` is None if the file does not read as tables."""
+    heads = [replace(sheet, rows=sheet.rows[:SAMPLE]) for sheet in sheets]
+    symbols = Names(model.alphabet)
+    cells = _observed_cells(heads, model)
+    is_readable = bool(cells) and all(map(symbols.count, set(cells)))
+    numbers = {whole_number(cell) for cell in cells if is_number(cell)}
+    are_words = 2 * sum(map(is_number, cells)) <= len(cells)
+    are_whole = all(number.lstrip("-").isdecimal() for number in numbers)
+    are_like_a_die = are_whole and all(len(number) < 4 and abs(int(number)) <= FEW_NUMBERS for number in numbers)
+    are_digit_runs = are_whole and all(len(number) > 15 for number in numbers)
+    could_be_symbols = bool(cells) and (is_readable or are_words or (are_whole and len(numbers) <= MOST_NUMBERS))
+
+    is_model = _is_surely_a_model(tables) if tables else _is_broken_matrix(heads)
+    is_series = not is_model and not are_digit_runs and _is_series(heads)
+    could_be_counts = bool(tables and not any(is_vector(titled.matrix) for titled in tables.matrices))
+    ranked: list[tuple[str, bool]] = [
+        ("tables", is_model),
+        ("sequences", is_readable and not (tables and _has_own_labels(tables))),
+        ("text", is_prose(sheets[0].text)),
+        ("tables", bool(tables and _is_likely_counts(tables))),
+        (
+            "sequences",
+            could_be_symbols and not is_model and (are_like_a_die or are_digit_runs) and not (are_words and is_series),
+        ),
+        ("series", is_series),
+        ("sequences", could_be_symbols and (is_readable or not is_model)),
+        ("tables", could_be_counts),
+    ]
+    return list(dict.fromkeys(kind for kind, applies in ranked if applies)) or ["sequences"]
+
+
+def _observed_cells(heads: Sequence[Sheet], model: Model) -> list[str]:
+    try:
+        passages = sheet_passages(heads, model, Choices())
+    except InputError:
+        return []
+    return [cell for passage in passages for cell in passage.cells[:SAMPLE] if cell not in GAPS][: 5 * SAMPLE]
+
+
+def _is_series(heads: Sequence[Sheet]) -> bool:
+    """True too of one with a slip in it."""
+    try:
+        series_in(heads, Choices())
+    except InputError as error:
+        return "is not a number" in str(error) and len(heads[0].rows) > 1
+    return True
+
+
+def _is_surely_a_model(tables: Tables) -> bool:
+    for titled in tables.matrices:
+        matrix = titled.matrix
+        has_sums = matrix.rows_sum_to_one or matrix.needs_transposing
+        if has_sums and not matrix.holds_counts and min(matrix.height, matrix.width) <= MAX_STATES:
+            return True
+        is_numbered = is_numbering(matrix.column_labels or "x") and matrix.height != matrix.width
+        if (names_states_twice(matrix) and not is_numbered) or (titled.role and not is_vector(matrix)):
+            return True
+        is_square = matrix.height == matrix.width > 1 and could_be_transitions(matrix)
+        if is_square and not matrix.holds_counts and matrix.values.max() <= 1:
+            return True
+    return False
+
+
+def _has_own_labels(tables: Tables) -> bool:
+    """Words down the side and along the top, as a table of counts has."""
+    titled = tables.matrices[0]
+    rows = titled.matrix.row_labels or ()
+    columns = titled.matrix.column_labels or ()
+    is_data = says(TIME_COLUMN, titled.corner) or (
+        any(map(names_a_column, columns)) and not all(len(label) == 1 for label in columns)
+    )
+    are_times = any(is_date(label) or label[:4].isdecimal() for label in rows) or is_numbering(rows)
+    return len(columns) > 1 and len(rows) <= MAX_STATES and not is_data and not are_times
+
+
+def _is_likely_counts(tables: Tables) -> bool:
+    matrix = tables.matrices[0].matrix
+    is_bare_square = matrix.height == matrix.width > 1 and not matrix.row_labels and not matrix.column_labels
+    return is_bare_square or _has_own_labels(tables)
+
+
+def _is_broken_matrix(heads: Sequence[Sheet]) -> bool:
+    """Whether a file that does not read as tables was meant as some, so that the fault in it is what to report."""
+    for sheet in heads:
+        rows = [[cell for cell in row[:SAMPLE] if cell] for row in sheet.rows[sheet.rows.filled > 0]]
+        shares = [sum(cell.startswith(("0.", "0,", ".")) or cell.endswith("%") for cell in row) for row in rows]
+        is_short = len(rows) <= min(MAX_STATES + 10, 3 * sheet.rows.width + 3)
+        repeats_labels = len(rows) > 1 and any(row[0] in rows[0] and not is_number(row[0]) for row in rows[1:3])
+        has_numbers = any(is_number(cell) for row in rows[1:3] for cell in row)
+        is_titled = any(
+            len(row) == 1 and role_of(row[0]) in ("transitions", "emissions") and len(row[0]) > 3 for row in rows
+        )
+        is_header = len(rows) > 1 and len(set(rows[0])) == len(rows[0]) > 1 and not any(map(is_number, rows[0]))
+        has_dates = sum(map(is_date, rows[0] if rows else ())) > 1
+        if (is_short and (max(shares, default=0) > 1 or has_dates)) or (
+            has_numbers and (is_titled or (is_header and repeats_labels))
+        ):
+            return True
+    return False

@@ -1,0 +1,180 @@
+"""Which of a file's matrices is the start, the transitions and the emissions, and each as rows of probabilities."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+import numpy as np
+
+from hmmviz.files.read.choices import Choices
+from hmmviz.files.read.labels import all_among, is_numbering, positions
+from hmmviz.files.read.matrix import Matrix
+from hmmviz.files.read.tables import Titled
+from hmmviz.files.read.titles import SOURCE_COLUMN, TARGET_COLUMN, is_start, says
+from hmmviz.model.errors import InputError, quoted
+from hmmviz.model.table import TITLES, TableName
+
+Parts = dict[TableName, Matrix]
+
+DIRECTIONS = {"rows": "As written", "columns": "Transposed"}
+SCALES = {"written": "As written", "normalised": "Divide each row by its sum"}
+
+
+def is_vector(matrix: Matrix) -> bool:
+    return 1 in (matrix.height, matrix.width) and matrix.height != matrix.width
+
+
+def _shared_start(labels: Sequence[str]) -> str:
+    return "".join(letters[0] for letters in takewhile(lambda letters: len(set(letters)) == 1, zip(*labels)))
+
+
+def _without_affixes(labels: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
+    """`To_calm` and `To_gusty` as `calm` and `gusty`, and what came off."""
+    start = re.sub(r"[^\W_]+$", "", _shared_start(labels))
+    end = re.sub(r"^[^\W_]+", "", _shared_start([label[::-1] for label in labels])[::-1])
+    return tuple(label.removeprefix(start).removesuffix(end) for label in labels), start + end
+
+
+def _share_names(rows: tuple[str, ...], columns: tuple[str, ...]) -> bool:
+    return any(position is not None for position in positions(rows, columns))
+
+
+def with_plain_states(matrix: Matrix) -> tuple[Matrix, str]:
+    """Without a prefix or suffix that tells the rows' states from the columns', and what the rows had."""
+    rows = matrix.row_labels
+    columns = matrix.column_labels
+    if not rows or not columns or _share_names(rows, columns):
+        return matrix, ""
+    plain_rows, row_affix = _without_affixes(rows)
+    plain_columns, _ = _without_affixes(columns)
+    is_direction = says(SOURCE_COLUMN, row_affix) or says(TARGET_COLUMN, row_affix)
+    # State 1 is not symbol 1.
+    are_numbers = all(label.isdecimal() for label in plain_rows) and not (is_direction and "tate" not in row_affix)
+    if are_numbers or not all(plain_rows) or not all(plain_columns) or not all_among(plain_rows, plain_columns):
+        return matrix, ""
+    return Matrix(matrix.exact, plain_rows, plain_columns), row_affix
+
+
+def names_states_twice(matrix: Matrix) -> bool:
+    """Whether the labels themselves show that these are transitions."""
+    plain, _ = with_plain_states(matrix)
+    return bool(plain.row_labels and plain.column_labels and _share_names(plain.row_labels, plain.column_labels))
+
+
+def could_be_transitions(matrix: Matrix) -> bool:
+    if names_states_twice(matrix):
+        return True
+    rest, _ = without_start(matrix)
+    own_names = [labels for labels in (rest.row_labels, rest.column_labels) if labels and not is_numbering(labels)]
+    return rest.height == rest.width and len(own_names) < 2
+
+
+def roles_of(matrices: list[Titled], choices: Choices) -> dict[TableName, Titled]:
+    """By title, and for the tables without one, by labels and shape."""
+    roles: dict[TableName, Titled] = {}
+    for role in ("transitions", "initial", "emissions"):
+        free = [titled for titled in matrices if titled.role is None and titled not in roles.values()]
+        candidates = [titled for titled in matrices if titled.role == role] or _suited(role, free)
+        if not candidates:
+            continue
+        options = {str(number): titled.place for number, titled in enumerate(candidates)}
+        doubt = (
+            f"Several tables could be the {role}. Title them Start, Transitions and Emissions, and keep one of each."
+        )
+        chosen = choices.ask(f"table.{role}", TITLES[role], options, doubt=doubt if len(options) > 1 else "")
+        roles[role] = candidates[int(chosen)]
+    for titled in matrices:
+        if titled not in roles.values():
+            choices.doubt(f"There is no place in the model for {titled.place}. Remove it, or give it a title.")
+            choices.note(f"Skipped {titled.place}.")
+    return roles
+
+
+def _suited(role: TableName, free: list[Titled]) -> list[Titled]:
+    if role == "initial":
+        return [titled for titled in free if is_vector(titled.matrix) and abs(titled.matrix.values.sum() - 1) < 0.1]
+    tables = [titled for titled in free if not is_vector(titled.matrix)]
+    named = [titled for titled in tables if names_states_twice(titled.matrix)]
+    if role == "emissions":
+        return [titled for titled in tables if titled not in named or is_numbering(titled.matrix.column_labels or "x")]
+    possible = named or [titled for titled in tables if could_be_transitions(titled.matrix)]
+    return [titled for titled in possible if titled.matrix.height == titled.matrix.width] or possible
+
+
+def without_start(matrix: Matrix) -> tuple[Matrix, Matrix | None]:
+    """The matrix without a row or column such as `<s>`, and that as a row. One named on both sides is a state."""
+    for turned in (matrix, matrix.transposed()):
+        labels = turned.row_labels or ()
+        starts = [row for row, label in enumerate(labels) if is_start(label)]
+        if len(starts) != 1 or turned.height == 1 or all_among([labels[starts[0]]], turned.column_labels or ()):
+            continue
+        rest = turned.only_rows([row for row in range(turned.height) if row not in starts])
+        start = replace(turned.only_rows(starts), row_labels=None)
+        return (rest if turned is matrix else rest.transposed()), start
+    return matrix, None
+
+
+def as_parts(roles: dict[TableName, Titled], states: tuple[str, ...], choices: Choices) -> Parts:
+    """Each table with a row for each state that sums to 1, if it can be. `states` help to turn the emissions."""
+    parts: Parts = {}
+    if "initial" in roles:
+        matrix = roles["initial"].matrix
+        if 1 not in (matrix.height, matrix.width):
+            raise InputError(f"The start must be one row or one column, not {matrix.height} × {matrix.width}.")
+        parts["initial"] = replace(matrix if matrix.height == 1 else matrix.transposed(), row_labels=None)
+    if "transitions" in roles:
+        matrix, start = without_start(roles["transitions"].matrix)
+        if start and "initial" in parts:
+            raise InputError("The start is given twice: as a table, and among the transitions.")
+        if start:
+            parts["initial"] = start
+        matrix, affix = with_plain_states(matrix)
+        rows_are_targets = says(TARGET_COLUMN, affix or re.split(r"[\\/]", roles["transitions"].corner)[0])
+        parts["transitions"] = _turned(matrix, "transitions", rows_are_targets, choices)
+        states = (*(matrix.row_labels or ()), *(matrix.column_labels or ()))
+    if "emissions" in roles:
+        parts["emissions"] = _turned_emissions(roles["emissions"].matrix, states, parts.get("transitions"), choices)
+    return {role: _scaled(matrix, role, choices) for role, matrix in parts.items()}
+
+
+def _turned_emissions(matrix: Matrix, states: tuple[str, ...], moves: Matrix | None, choices: Choices) -> Matrix:
+    def are_states(labels: tuple[str, ...] | None) -> bool:
+        return bool(labels and not is_numbering(labels) and all_among(labels, states))
+
+    if are_states(matrix.row_labels) and not are_states(matrix.column_labels):
+        return matrix
+    is_forced = moves is not None and matrix.width == moves.width != matrix.height and matrix.needs_transposing
+    if is_forced or (are_states(matrix.column_labels) and not are_states(matrix.row_labels)):
+        choices.note("Transposed the emissions, whose columns are the states.")
+        return matrix.transposed()
+    return _turned(matrix, "emissions", False, choices)
+
+
+def _turned(matrix: Matrix, role: TableName, rows_are_targets: bool, choices: Choices) -> Matrix:
+    turned = matrix.transposed()
+    if matrix.rows_sum_to_one and (not turned.rows_sum_to_one or turned.exact == matrix.exact):
+        return matrix
+    best = "rows"
+    doubt = ""
+    if rows_are_targets:
+        best = "columns"
+    elif matrix.needs_transposing:
+        best = "columns"
+        doubt = f"The columns of the {role} sum to 1, and not the rows. Transpose the table, so that rows are “from”."
+    if choices.ask(f"transpose.{role}", f"{TITLES[role]}, rows and columns", DIRECTIONS, best, doubt) == "rows":
+        return matrix
+    choices.note(f"Transposed the {role}, so that each row belongs to the state that is left or that emits.")
+    return turned
+
+
+def _scaled(matrix: Matrix, role: TableName, choices: Choices) -> Matrix:
+    if matrix.rows_sum_to_one:
+        return matrix
+    sums = matrix.values.sum(axis=1)
+    are_percentages = np.allclose(sums[sums > 0], 100, atol=1)
+    best = "normalised" if matrix.holds_counts or are_percentages else "written"
+    if choices.ask(f"normalise.{role}", f"{TITLES[role]}, whose rows do not sum to 1", SCALES, best) == "written":
+        return matrix
+    choices.note(f"Divided each row of {quoted(TITLES[role])} by its sum.")
+    return matrix.normalised()

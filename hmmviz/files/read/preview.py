@@ -1,0 +1,81 @@
+"""The first rows of a reading, as they will be used."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hmmviz.files.read.adoption import Adopted
+from hmmviz.files.read.matrix import Matrix
+from hmmviz.files.read.rows import Rows
+from hmmviz.files.read.series import Series
+from hmmviz.model.models import Model
+from hmmviz.model.observations import decode
+from hmmviz.model.table import TITLES, TableName
+from hmmviz.text.document import Block, Grid
+from hmmviz.text.numbers import show, show_parameter
+
+ROWS = 6
+COLUMNS = 8
+DIGITS = 4
+LONGEST_CELL = 24
+MORE = "…"
+
+
+def _grid(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Grid:
+    """Pass one row and one column more than fit, where there are more."""
+
+    def shortened(row: Sequence[str]) -> list[str]:
+        cells = [cell if len(cell) <= LONGEST_CELL else cell[:LONGEST_CELL] + MORE for cell in row[: COLUMNS + 1]]
+        cells += [MORE] if len(row) > COLUMNS + 1 else []
+        return cells + [""] * (min(len(header), COLUMNS + 2) - len(cells))
+
+    shown = [*rows[:ROWS], [MORE]] if len(rows) > ROWS else rows
+    return Grid(shortened(header), [shortened(row) for row in shown])
+
+
+def model_preview(model: Model, tables: Sequence[TableName] = ()) -> list[Block]:
+    grids: list[Block] = []
+    for name in tables or model.tables:
+        rows, columns = model.labels(name)
+        width = min(len(columns), COLUMNS + 1)
+        body = [
+            [label, *(model.tables[name].text(row, column, DIGITS) for column in range(width))]
+            for row, label in enumerate(rows[: ROWS + 1])
+        ]
+        grids.append(_grid([TITLES[name], *columns[:width]], body))
+    return grids
+
+
+def matrix_preview(matrix: Matrix) -> Grid:
+    labels = matrix.row_labels or [""] * matrix.height
+    rows = [
+        [label, *(show_parameter(value, DIGITS) for value in row[: COLUMNS + 1])]
+        for label, row in zip(labels, matrix.exact[: ROWS + 1])
+    ]
+    return _grid(["", *(matrix.column_labels or [""] * matrix.width)], rows)
+
+
+def sequences_preview(adopted: Adopted) -> Grid:
+    model = adopted.work.model
+    rows = []
+    for number, (record, codes, path) in enumerate(
+        zip(adopted.work.sequences[: ROWS + 1], adopted.sequences, adopted.paths), 1
+    ):
+        rows.append([record.name or f"Sequence {number}", *decode(model.alphabet, codes[: COLUMNS + 1])])
+        if len(path):
+            rows.append(["true states", *decode(model.states, path[: COLUMNS + 1])])
+    return _grid(["", *map(str, range(1, max(map(len, rows))))], rows)
+
+
+def series_preview(series: Series) -> Grid:
+    values = series.values[: ROWS + 1]
+    times = series.times or [str(time + 1) for time in range(len(values))]
+    rows = [[time, "?" if np.isnan(value) else show(value, 9)] for time, value in zip(times, values.tolist())]
+    return _grid(["", series.name or "value"], rows)
+
+
+def cells_preview(rows: Rows) -> Grid:
+    """For a reading that failed: the cells as they were split."""
+    head = rows[rows.filled > 0][: ROWS + 1]
+    body = [[str(line), *row[: COLUMNS + 1]] for line, row in zip(head.lines.tolist(), head)]
+    return _grid(["Line", *[""] * min(head.width, COLUMNS + 1)], body)

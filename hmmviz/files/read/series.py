@@ -1,0 +1,196 @@
+"""A series of counts or measurements, with an optional column of years, dates or labels."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hmmviz.files.read.choices import Choices
+from hmmviz.files.read.columns import GAPS, SAMPLE, Columns, IsValue, chosen_sheet, columns_of, without_empty_lines
+from hmmviz.files.read.labels import counts_up, is_number
+from hmmviz.files.read.rows import Rows, Sheet
+from hmmviz.files.read.sheets import sheets_of, text_of
+from hmmviz.files.read.titles import GROUP_COLUMN, STATE_COLUMN
+from hmmviz.files.source import Source, read_bytes
+from hmmviz.model.errors import InputError, quoted
+from hmmviz.model.limits import MAX_MAGNITUDE, check_length
+from hmmviz.model.probability import parse_number
+from hmmviz.text.document import counted, listed
+
+DECIMAL_MARKS = {".": "A point: 1,234.5", ",": "A comma: 1.234,5"}
+
+_GROUPED = {mark: re.compile(rf"[-−+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
+_GROUPING_SPACE = re.compile(r"(?<=\d)[ \u00a0\u202f'](?=\d{3}(\D|$))")
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """`values` has NaN for a gap. `times` labels each value, if the file does, and `name` is the column's header."""
+
+    values: np.ndarray
+    times: tuple[str, ...] | None = None
+    name: str = ""
+
+
+def read_series(path: Source, column: str | int | None = None) -> Series:
+    """The file's column of numbers. Where it has several, give one's header, or its position from 0."""
+    data = read_bytes(path)
+    return series_in(sheets_of(data, text_of(data))[0], Choices(strict=True), column)
+
+
+def is_amount(cell: str) -> bool:
+    return is_number(cell) or bool(
+        re.fullmatch(r"[-−+]?\d[\d.,\u00a0\u202f']*\d", cell) and len(re.findall(r"\.\d\d?\.", cell)) == 0
+    )
+
+
+def _mostly_numbers(cells: list[str]) -> bool:
+    present = [cell for cell in cells if cell not in GAPS]
+    return 2 * sum(map(is_amount, present)) > len(present)
+
+
+def series_in(sheets: Sequence[Sheet], choices: Choices, column: str | int | None = None) -> Series:
+    def merit(sheet: Sheet) -> int:
+        return int(any(map(is_amount, (cell for row in sheet.rows[:SAMPLE] for cell in row[:SAMPLE]))))
+
+    sheet = chosen_sheet(sheets, merit, choices)
+    columns = columns_of(sheet, _value_test(sheet), choices)
+    if len(columns.filled_rows) == 1 and not columns.header and column is None:
+        cells = columns.filled_rows.row(0)
+        return Series(_numbers(cells, np.repeat(columns.filled_rows.lines, len(cells)), sheet, choices))
+    _check_rectangle(columns)
+    clocks = _time_columns(columns)
+    position = _value_column(columns, clocks, choices) if column is None else _named_column(columns, column)
+    clocks = [clock for clock in clocks if clock != position]
+    _check_one_series(columns, position, choices)
+    rows, _ = without_empty_lines(columns, "skip" if clocks else "", may_break=False, choices=choices)
+    values = _numbers(rows.column(position), rows.lines, sheet, choices)
+    name = columns.label(position)
+    return Series(values, _times(columns, rows, clocks), "" if name == "0" else name)
+
+
+def _value_test(sheet: Sheet) -> IsValue:
+    """A bare 0 above numbers that all have a decimal point is pandas' header."""
+    below = [cell for cell in sheet.rows[1:SAMPLE].column(0) if cell not in GAPS]
+    has_points = sheet.text and all("." in cell for cell in below)
+    return lambda cell: is_amount(cell) and not (has_points and cell == "0")
+
+
+def _check_rectangle(columns: Columns) -> None:
+    """A decimal comma between commas, as in `1871,1120,5`, would be read as another column."""
+    rows = columns.filled_rows
+    width = len(columns.header) or int(rows.widths[0])
+    is_odd = rows.widths > width if columns.header else rows.widths != width
+    if is_odd.any():
+        row = int(is_odd.argmax())
+        raise InputError(f"Line {rows.lines[row]} has {rows.widths[row]} cells, but the first line has {width}.")
+
+
+def _time_columns(columns: Columns) -> list[int]:
+    def labels_rows(position: int, cells: list[str]) -> bool:
+        if columns.is_time(position) and columns.label(position).casefold() != "n":
+            return True
+        if position or len(set(cells)) < len(cells):
+            return False
+        are_years = all(re.fullmatch(r"1[5-9]\d\d|20\d\d", cell) for cell in cells) and cells == sorted(cells)
+        return are_years or not _mostly_numbers(cells) or (len(cells) > 2 and counts_up(cells))
+
+    if len(columns.samples) == 1:
+        return []
+    return [position for position, cells in columns.samples.items() if labels_rows(position, cells)]
+
+
+def _value_column(columns: Columns, clocks: list[int], choices: Choices) -> int:
+    numeric = [position for position, cells in columns.samples.items() if _mostly_numbers(cells)]
+    others = {*clocks, *columns.headed(GROUP_COLUMN), *columns.headed(STATE_COLUMN)}
+    candidates = [position for position in numeric if position not in others]
+    if len(columns.samples) == 1:
+        candidates = numeric
+    if not candidates:
+        raise InputError("The file has no column of numbers, other than for times or names.")
+    names = {str(position): columns.name(position) for position in candidates}
+    doubt = f"The numbers could be in {listed(list(names.values()), word='or')}. Give one as the column."
+    return int(choices.ask("series", "The numbers are in", names, doubt=doubt if len(names) > 1 else ""))
+
+
+def _named_column(columns: Columns, column: str | int) -> int:
+    for position in columns.samples:
+        if column == position or (isinstance(column, str) and column.casefold() == columns.label(position).casefold()):
+            return position
+    names = listed([columns.name(position) for position in columns.samples])
+    raise InputError(f"The file has no column {quoted(column)}, only {names}.")
+
+
+def _check_one_series(columns: Columns, position: int, choices: Choices) -> None:
+    for group in columns.headed(GROUP_COLUMN):
+        names = columns.filled_rows.column(group)
+        if group != position and 1 < len(set(names)) < len(names):
+            choices.doubt(f"By {columns.name(group)}, the file holds several series. Keep the rows of one.")
+            choices.note(f"By {columns.name(group)} there are several series, which are shown end to end.")
+
+
+def _times(columns: Columns, rows: Rows, clocks: list[int]) -> tuple[str, ...] | None:
+    """Row numbers that pandas or R added say nothing."""
+    telling = [clock for clock in clocks if columns.label(clock) or columns.samples[clock][0] not in ("0", "1")]
+    if not telling:
+        return None
+    return tuple(map(" ".join, zip(*(rows.column(clock) for clock in telling))))
+
+
+def _numbers(cells: list[str], lines: np.ndarray, sheet: Sheet, choices: Choices) -> np.ndarray:
+    check_length(len(cells))
+    present = [cell for cell in dict.fromkeys(cells) if cell not in GAPS]
+    if not present:
+        raise InputError("The column holds no numbers.")
+    mark = _decimal_mark(present, sheet, choices)
+    numbers = dict.fromkeys(GAPS, np.nan)
+    for cell in present:
+        try:
+            numbers[cell] = _number(cell, mark)
+        except InputError:
+            line = lines[cells.index(cell)]
+            raise InputError(f"Line {line}: {quoted(cell)} is not a number. Write ? for a missing one.") from None
+    values = np.fromiter(map(numbers.__getitem__, cells), float, len(cells))
+    if gaps := int(np.isnan(values).sum()):
+        choices.note(f"Kept {counted(gaps, 'missing value')} in place.")
+    values.flags.writeable = False
+    return values
+
+
+def _decimal_mark(cells: list[str], sheet: Sheet, choices: Choices) -> str:
+    """A mark that parts groups of three digits wherever it stands may be the mark for thousands."""
+    with_comma = [cell for cell in cells if "," in cell]
+    if not with_comma and sheet.delimiter != ";":
+        return "."
+    with_point = [cell for cell in cells if "." in cell]
+    for cell in with_comma:
+        if "." in cell:
+            return max(".,", key=cell.rfind)
+    for mark, other, marked in ((",", ".", with_comma), (".", ",", with_point)):
+        if not all(map(_GROUPED[mark].fullmatch, marked)):
+            return mark
+        if any(cell.count(mark) > 1 for cell in marked):
+            return other
+    if not with_comma and not with_point:
+        return "."
+    example = (with_comma or with_point)[0]
+    doubt = f"{quoted(example)} may be a decimal or thousands. Write the numbers without marks for thousands."
+    return choices.ask("decimal", "The decimal mark is", DECIMAL_MARKS, "," if sheet.delimiter == ";" else ".", doubt)
+
+
+def _number(cell: str, mark: str) -> float:
+    try:
+        value = float(cell) if mark == "." and "_" not in cell else np.nan
+    except ValueError:
+        value = np.nan
+    if abs(value) <= MAX_MAGNITUDE:
+        return value
+    thousands = "," if mark == "." else "."
+    whole, point, decimals = _GROUPING_SPACE.sub("", cell).partition(mark)
+    if thousands in whole and not _GROUPED[thousands].fullmatch(whole):
+        raise InputError("Its marks are not those of the other numbers.")
+    exact = parse_number(whole.replace(thousands, "") + point + decimals)
+    if abs(exact) > MAX_MAGNITUDE:
+        raise InputError("It is too large.")
+    return float(exact)
