@@ -1,20 +1,18 @@
 """What a control or a click asks for. A view changes nothing itself."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from hmmviz.model.models import Model
 from hmmviz.model.work import Work
 from hmmviz.text.document import Paragraph
-from hmmviz.views.core.settings import Setting
+from hmmviz.views.core.settings import Changes
 
 
 @dataclass(frozen=True)
 class Change:
     """`model` and `work` edit the present work. `opened` is other work, which starts with fresh settings."""
 
-    settings: Mapping[Setting[Any], object] = field(default_factory=dict)
+    settings: Changes = field(default_factory=dict)
     model: Model | None = None
     work: Work | None = None
     opened: Work | None = None

@@ -51,6 +51,7 @@ class Setting(Generic[Value]):
 
 
 AnySetting = TypeVar("AnySetting", bound=Setting[Any])
+Changes = Mapping[Setting[Any], object]
 DECLARED: dict[str, Setting[Any]] = {}
 
 
@@ -169,7 +170,7 @@ def entry_named(model: Model, name: ParameterName | None) -> Entry | None:
     return None
 
 
-def updated(stored: Stored, changes: Mapping[Setting[Any], object], causes: Iterable[Cause] = ()) -> dict[str, Any]:
+def updated(stored: Stored, changes: Changes, causes: Iterable[Cause] = ()) -> dict[str, Any]:
     """With the changes made, and without what lapses. A change to None goes back to the default."""
     new = {setting.key: value for setting, value in changes.items()}
     happened = {*causes, *(DECLARED[key] for key, value in new.items() if stored.get(key) != value)}

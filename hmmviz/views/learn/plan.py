@@ -10,6 +10,7 @@ from hmmviz.model.probability import parse_number
 from hmmviz.text.document import counted, paragraph
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
+from hmmviz.views.core.settings import Changes
 from hmmviz.views.learn import settings
 from hmmviz.views.learn.holding import Held, held
 
@@ -99,7 +100,7 @@ def is_plain_chain(context: Context, learned: HMM) -> bool:
 
 def adopting(context: Context, learned: HMM) -> Change:
     """`context` is that of the training, whose run stays on show."""
-    shown = {setting: context.settings.get(setting.key) for setting in (settings.RUN, settings.ITERATION)}
+    shown: Changes = {place: context.settings.get(place.key) for place in (settings.RUN, settings.ITERATION)}
     return Change(
         {**shown, settings.TRAINED_FROM: context.work},
         work=context.work.with_model(learned.chain if is_plain_chain(context, learned) else learned),

@@ -40,6 +40,7 @@ def diagram_panel(
     focused = context[FOCUSED_STATE.among(shown.states)]
     steps = int(np.count_nonzero(shown.transitions))
     is_untidy = model is None and places != layout_of(shown)
+    description = f"State diagram of {listed(shown.states)}, with {counted(steps, 'transition')}."
 
     def figure(size: Size) -> Figure:
         focus = shown.states.index(focused) if focused else None
@@ -55,7 +56,7 @@ def diagram_panel(
         span=span,
         figure=figure,
         height=max(height, _least_height(len(shown.states))),
-        alt=f"State diagram of {listed(shown.states)}, with {counted(steps, 'transition')}. The grids hold its numbers.",
+        alt=f"{description} The grids hold its numbers.",
         controls=[button("Tidy", lambda: Change(tidies=True))] if is_untidy else [],
         on_click=single_out,
     )

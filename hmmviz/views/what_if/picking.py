@@ -12,7 +12,7 @@ from hmmviz.model.table import Entry
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Control, picker
-from hmmviz.views.core.settings import Parameter, declare, entry_named, parameter_name
+from hmmviz.views.core.settings import Changes, Parameter, declare, entry_named, parameter_name
 
 MOST_LISTED = 300
 
@@ -48,8 +48,7 @@ def picked_pair(context: Context) -> tuple[Entry, Entry]:
 def pick_first(context: Context, entry: Entry) -> Change:
     """The cell that was the first becomes the second."""
     before = picked(context)
-    names = {FIRST: entry} if entry == before else {FIRST: entry, SECOND: before}
-    return Change({setting: parameter_name(context.model, cell) for setting, cell in names.items()})
+    return Change(_naming(context.model, [entry] if entry == before else [entry, before]))
 
 
 def cell_picker(context: Context, setting: Parameter, chosen: Entry) -> Control:
@@ -79,5 +78,8 @@ def _dials(model: HMM, entries: Sequence[Entry], emptied: Emptied) -> Dials:
 def adopting(context: Context, dials: Dials, values: Sequence[float]) -> Change:
     """The cells are stored too, since a value of 0 or 1 would make others the likeliest choice."""
     model = dials.adopted(*(Fraction(f"{min(max(value, 0), 1):.6f}") for value in values))
-    names = {setting: parameter_name(context.model, entry) for setting, entry in zip((FIRST, SECOND), dials.entries)}
-    return Change({**names}, model=model if context.is_hidden else model.chain)
+    return Change(_naming(context.model, dials.entries), model=model if context.is_hidden else model.chain)
+
+
+def _naming(model: Model, entries: Sequence[Entry]) -> Changes:
+    return {setting: parameter_name(model, entry) for setting, entry in zip((FIRST, SECOND), entries)}
