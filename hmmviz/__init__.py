@@ -1,10 +1,11 @@
 """Hidden Markov models and Markov chains, by name. Importing this loads neither Streamlit nor plotly."""
 
 from hmmviz.algorithms.baum_welch import Training, baum_welch, viterbi_training
+from hmmviz.algorithms.best_paths import best_paths
 from hmmviz.algorithms.counting import count_labelled, estimate_chain
 from hmmviz.algorithms.forward_backward import Trellis, backward, forward, log_likelihoods
 from hmmviz.algorithms.long_run import LongRun, long_run, n_step_matrix, state_forecast
-from hmmviz.algorithms.paths import Path, best_paths, path_probability
+from hmmviz.algorithms.paths import Path, path_probability
 from hmmviz.algorithms.posterior import Posterior, posterior, posteriors
 from hmmviz.algorithms.sampling import Sample, sample
 from hmmviz.algorithms.viterbi import BestPath, viterbi, viterbi_paths
@@ -17,12 +18,14 @@ from hmmviz.files.read.series import Series, read_series
 from hmmviz.files.read.tables import read_matrix
 from hmmviz.model.errors import ImpossibleSequence, InputError, ModelError
 from hmmviz.model.models import HMM, MarkovChain
+from hmmviz.model.numeric_models import GaussianHMM, PoissonHMM
 from hmmviz.teaching.marking import Marking, check_work
 
 __all__ = [
     "EXAMPLES",
     "HMM",
     "BestPath",
+    "GaussianHMM",
     "ImpossibleSequence",
     "InputError",
     "LongRun",
@@ -31,6 +34,7 @@ __all__ = [
     "Matrix",
     "ModelError",
     "Path",
+    "PoissonHMM",
     "Posterior",
     "Sample",
     "Series",

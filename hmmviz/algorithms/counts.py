@@ -4,19 +4,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmviz.algorithms.forward_backward import backward, forward
-from hmmviz.algorithms.kernels.combine import FEW_STATES, count_in_logs, weigh_arrivals
-from hmmviz.algorithms.kernels.sweeps import best_sweep, require_possible, sweep, sweep_both_ways
-from hmmviz.algorithms.kernels.weights import Weights, weights_of
-from hmmviz.algorithms.viterbi import trace
-from hmmviz.model.batch import Batch
+from hmmviz.algorithms.impossible import require_possible
+from hmmviz.algorithms.kernels.job import Job
+from hmmviz.algorithms.kernels.sweeps import sweep
+from hmmviz.algorithms.kernels.uses import FEW_STATES, Arrows, LogSums, Tallies, log_uses, scaled_uses
+from hmmviz.algorithms.posterior import Smoothed, log2_posteriors, smooth
+from hmmviz.algorithms.viterbi import best_full_paths, emitting_part
+from hmmviz.model.batch import Batch, one_sequence
 from hmmviz.model.models import HMM
 from hmmviz.model.table import Entry
-from hmmviz.text.numbers import log_of
+
+START = -1
+# The base-2 log that a row of smaller counts is raised to: still nothing beside a pseudocount, but safe to divide.
+MAGNIFIED = -300
 
 
 class Tables(NamedTuple):
-    """Counts or probabilities in the shapes of a model's tables. `initial` is a table of one row."""
+    """Parameters or their counts. `initial` is a table of one row.
+
+    As counts, `emissions` is [state, value], for the values of the family's lookup: with symbols, all of them in order.
+    """
 
     initial: np.ndarray
     transitions: np.ndarray
@@ -24,66 +31,108 @@ class Tables(NamedTuple):
 
     @staticmethod
     def of(model: HMM) -> "Tables":
-        return Tables(model.initial[None], model.transitions, model.emissions)
+        return Tables(model.initial[None], model.transitions, model.family.numbers)
 
     def at(self, entry: Entry) -> float:
         return float(getattr(self, entry.table)[entry.row, entry.column])
 
 
-def expected_counts(model: HMM, batch: Batch, weights: Weights | None = None) -> tuple[Tables, float]:
-    """The counts and the log-likelihood, under the model or under other `weights` for the same states."""
-    weights = weights or weights_of(model)
-    ahead, behind = sweep_both_ways(weights, batch)
-    require_possible(model, batch, ahead)
-    sequences = (weights.likelihoods, batch.rows, batch.bounds, ahead.totals)
-    if not ahead.in_logs and not behind.in_logs:
-        starts, moves, emitted = counts = _no_counts(weights)
-        if weigh_arrivals(ahead.cells, ahead.shifts, behind.cells, behind.shifts, *sequences, *counts):
-            moves = moves if len(starts) <= FEW_STATES else ahead.cells.T @ behind.cells
-            return Tables((starts * weights.entry)[None], moves * weights.into.T, emitted[:-1].T), ahead.log_total
-        behind = sweep(weights, batch, reverse=True)
-    logs, tables = weights.in_logs(), (ahead.log2_cells(), ahead.shifts, behind.log2_cells(), behind.shifts)
-    starts, moves, emitted = counts = _no_counts(weights)
-    count_in_logs(logs.into, logs.entry, *tables, logs.likelihoods, *sequences[1:], *counts)
-    return Tables(starts[None], moves, emitted[:-1].T), ahead.log_total
+def expected_counts(model: HMM, batch: Batch) -> tuple[Tables, float]:
+    """The counts, and the log-likelihood."""
+    return count_over_all_paths(Job.of(model, batch))
 
 
-def _no_counts(weights: Weights) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    return np.zeros(len(weights.entry)), np.zeros(weights.into.shape), np.zeros(weights.likelihoods.shape)
+def best_path_counts(model: HMM, batch: Batch) -> tuple[Tables, float]:
+    """The counts along the best paths, and the log of those paths' probability."""
+    return count_along_best_paths(Job.of(model, batch))
 
 
-def best_path_counts(model: HMM, batch: Batch, weights: Weights | None = None) -> tuple[Tables, float]:
-    logs = (weights or weights_of(model)).in_logs()
-    table = best_sweep(logs, batch)
-    require_possible(model, batch, table)
-    return path_counts(model, batch, trace(logs, batch, table, keep_silent=True)[0]), table.log_total
+def count_over_all_paths(job: Job, magnify: bool = False) -> tuple[Tables, float]:
+    """With `magnify`, a row of counts that would underflow is scaled up, which keeps its proportions."""
+    smoothed = smooth(job)
+    if not smoothed.in_logs:
+        return _scaled_counts(job, smoothed), smoothed.forward.log_total
+    logs = _log2_counts(job, smoothed)
+    if magnify:
+        logs = Tables(*map(_magnified, logs))
+    return Tables(*map(np.exp2, logs)), smoothed.forward.log_total
 
 
-def path_counts(model: HMM, batch: Batch, paths: Batch) -> Tables:
-    """Counts along a full path for each sequence."""
-    size, visits = len(model.states), paths.rows.astype(np.int64)
-    sources = np.roll(visits, 1)
-    sources[paths.bounds[:-1]] = size
-    moves = np.bincount(sources * size + visits, minlength=(size + 1) * size).reshape(-1, size)
-    width = len(model.symbols) + 1
-    emitted = np.bincount(visits[~model.is_silent[visits]] * width + batch.rows, minlength=size * width)
-    return Tables(moves[-1:] * 1.0, moves[:-1] * 1.0, emitted.reshape(size, width)[:, :-1] * 1.0)
+def _scaled_counts(job: Job, smoothed: Smoothed) -> Tables:
+    model = job.model
+    size = len(model.states)
+    forward = smoothed.forward.columns
+    tallies = Tallies(np.zeros(size), np.zeros((size, size)), np.zeros((size, len(job.values) + 1)))
+    scaled_uses(forward, smoothed.table, job.scaled.likelihoods, job.steps, tallies)
+    moves = tallies.moves if size <= FEW_STATES else forward.cells.T @ smoothed.table
+    return Tables((tallies.starts * model.initial)[None], moves * model.transitions, tallies.emitted[:, :-1])
 
 
-def count_by_position(model: HMM, rows: np.ndarray, entry: Entry) -> np.ndarray:
+def _log2_counts(job: Job, smoothed: Smoothed) -> Tables:
+    size = len(job.model.states)
+    arrows, targets = _arrows(job)
+    used = LogSums.empty(1, len(targets))
+    emitted = LogSums.empty(size, len(job.values) + 1)
+    log_uses(smoothed.forward.log2_cells(), smoothed.table, arrows, job.steps, used, emitted)
+    moves = np.full((size + 1, size), -np.inf)
+    moves[arrows.sources, targets] = used.logs()[0]
+    return Tables(moves[START:], moves[:START], emitted.logs()[:, :-1])
+
+
+def _arrows(job: Job, only_into: int | None = None) -> tuple[Arrows, np.ndarray]:
+    """The model's steps and starts, and the state that each leads to."""
+    logs = np.column_stack([job.logs.entry[0], job.logs.into])
+    is_arrow = logs > -np.inf
+    if only_into is not None:
+        is_arrow[np.arange(len(logs)) != only_into] = False
+    targets, columns = np.nonzero(is_arrow)
+    bounds = np.append(0, np.cumsum(is_arrow.sum(axis=1)))
+    return Arrows(columns + START, logs[is_arrow], bounds, job.model.is_silent), targets
+
+
+def _magnified(logs: np.ndarray) -> np.ndarray:
+    tops = logs.max(axis=1, keepdims=True, initial=-np.inf)
+    is_faint = (tops > -np.inf) & (tops < MAGNIFIED)
+    return logs + np.where(is_faint, MAGNIFIED - tops, 0)
+
+
+def count_by_position(model: HMM, batch: Batch, entry: Entry) -> np.ndarray:
     """Where in one sequence an entry's expected count comes from: its probability of use at each time from 0.
 
     A transition is placed at the time of the state that it leaves.
     """
-    batch = Batch.of(rows)
-    before, after = (table(model, batch).log_columns(0, len(rows) + 1) for table in (forward, backward))
-    total = forward(model, batch).log_probability
+    job = Job.of(model, one_sequence(model, batch))
+    ahead = sweep(job)
+    require_possible(job, ahead)
+    smoothed = log2_posteriors(model, ahead, sweep(job, reverse=True))
     if entry.table == "emissions":
-        is_emitted = np.append(False, rows == entry.column) & ~model.is_silent[entry.row]
-        return np.exp(before[:, entry.row] + after[:, entry.row] - total) * is_emitted
-    onward, emissions = after[:, entry.column], weights_of(model).likelihoods[rows, entry.column]
-    if not model.is_silent[entry.column]:
-        with np.errstate(divide="ignore"):
-            onward = np.append(np.log(emissions) + onward[1:], -np.inf)
-    source = before[:, entry.row] if entry.table == "transitions" else np.append(0, np.full(len(rows), -np.inf))
-    return np.exp(source + log_of(model.exact(entry)) + onward - total)
+        is_emitted = np.append(False, job.steps.rows == entry.column) & ~model.is_silent[entry.row]
+        return np.where(is_emitted, np.exp2(smoothed[:, entry.row]), 0)
+    arrows, targets = _arrows(job, only_into=entry.column)
+    used = LogSums.empty(len(smoothed), len(targets))
+    emitted = LogSums.empty(len(model.states), len(job.values) + 1)
+    log_uses(ahead.log2_cells(), smoothed, arrows, job.steps, used, emitted)
+    source = START if entry.table == "initial" else entry.row
+    return np.exp2(used.logs()[:, arrows.sources == source]).sum(axis=1)
+
+
+def count_along_best_paths(job: Job) -> tuple[Tables, float]:
+    paths, log_probability = best_full_paths(job)
+    return count_along(job, paths), log_probability
+
+
+def count_along(job: Job, paths: Batch) -> Tables:
+    """Counts along a full path for each sequence."""
+    size = len(job.model.states)
+    sources = np.roll(paths.rows, 1)
+    sources[paths.bounds[:-1]] = size
+    moves = pair_counts(sources, paths.rows, (size + 1, size))
+    emitters = emitting_part(job.model, paths.rows)
+    emitted = pair_counts(emitters, job.steps.rows, (size, len(job.values) + 1))
+    return Tables(*(counts.astype(float) for counts in (moves[START:], moves[:START], emitted[:, :-1])))
+
+
+def pair_counts(firsts: np.ndarray, seconds: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    """How often each [first, second] occurs."""
+    places = np.asarray(firsts, np.int64) * shape[1] + seconds
+    return np.bincount(places, minlength=shape[0] * shape[1]).reshape(shape)

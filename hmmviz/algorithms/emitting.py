@@ -1,20 +1,20 @@
-"""A model seen from one symbol to the next: rows normalised, and routes through silent states summed."""
+"""A model seen from one observation to the next: rows normalised, and routes through silent states summed."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
+from hmmviz.model.frequencies import normalised_rows
 from hmmviz.model.models import HMM
 
 
 @dataclass(frozen=True, eq=False)
 class EmittingChain:
-    """Silent states keep their places, with zeros. `stops[i]` is the probability that i's symbol is the last."""
+    """Silent states keep their places, with zeros. `stops[i]` is the probability that i's observation is the last."""
 
     initial: np.ndarray
     transitions: np.ndarray
-    emissions: np.ndarray
     stops: np.ndarray
     stops_at_once: float
     has_end: bool
@@ -23,22 +23,25 @@ class EmittingChain:
         """For each step along a path of emitting states, and then for its stop, whether the model can take it."""
         if not len(states):
             return np.array([self.stops_at_once > 0])
-        steps = (self.transitions > 0)[states[:-1], states[1:]]
-        return np.concatenate([[self.initial[states[0]] > 0], steps, [not self.has_end or self.stops[states[-1]] > 0]])
-
-
-def normalised_rows(values: np.ndarray) -> np.ndarray:
-    sums = values.sum(axis=-1, keepdims=True)
-    return values / np.where(sums > 0, sums, 1)
+        can_start = self.initial[states[0]] > 0
+        can_step = (self.transitions > 0)[states[:-1], states[1:]]
+        can_stop = not self.has_end or self.stops[states[-1]] > 0
+        return np.concatenate([[can_start], can_step, [can_stop]])
 
 
 @lru_cache(maxsize=32)
 def emitting_chain(model: HMM) -> EmittingChain:
     # One more row for the start, and one more column for the stop.
-    steps = np.column_stack([normalised_rows(np.vstack([model.transitions, model.initial])), [*model.is_end, 0]])
+    steps = normalised_rows(np.vstack([model.transitions, model.initial]))
+    steps = np.column_stack([steps, [*model.is_end, 0]])
     for state in model.silent_order:
         steps += np.outer(steps[:, state], steps[state])
-        steps[:, state] = steps[state] = 0
-    emissions = normalised_rows(model.emissions)
-    initial, transitions, stops = steps[-1, :-1].copy(), steps[:-1, :-1].copy(), steps[:-1, -1].copy()
-    return EmittingChain(initial, transitions, emissions, stops, float(steps[-1, -1]), model.has_end)
+        steps[:, state] = 0
+        steps[state] = 0
+    return EmittingChain(
+        initial=steps[-1, :-1].copy(),
+        transitions=steps[:-1, :-1].copy(),
+        stops=steps[:-1, -1].copy(),
+        stops_at_once=float(steps[-1, -1]),
+        has_end=model.has_end,
+    )

@@ -1,20 +1,25 @@
 """The forward and backward algorithms, and the table that they and Viterbi fill."""
 
 import math
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from hmmviz.algorithms import terms
-from hmmviz.algorithms.kernels.sweeps import Swept, best_sweep, both, is_large, sweep
-from hmmviz.algorithms.kernels.weights import LN2, Weights, log_weights_of, weights_of
-from hmmviz.algorithms.terms import TOTAL, Algorithm, Cell, Factor
-from hmmviz.model.batch import Batch, many_sequences, one_sequence
+from hmmviz.algorithms.exact import ExactCells, check_exact_size
+from hmmviz.algorithms.kernels.arrays import LN2, Steps
+from hmmviz.algorithms.kernels.job import Job
+from hmmviz.algorithms.kernels.sweeps import Swept, best_sweep, sweep
+from hmmviz.algorithms.kernels.threads import both, is_large
+from hmmviz.algorithms.terms import TOTAL, Algorithm, Cell
+from hmmviz.model.batch import Batch, Sequences, many_sequences, one_sequence
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, Model, as_hmm
-from hmmviz.model.observations import Observations, decode
+from hmmviz.model.observations import Observations
+
+LOG_OF_LARGEST_FLOAT = 709
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,34 +33,47 @@ class Trellis:
 
     def __post_init__(self) -> None:
         if self.exact:
-            terms.check_exact_size(self.model, len(self))
+            check_exact_size(self.model, len(self))
 
     def __repr__(self) -> str:
         return f"Trellis({self.algorithm}, {len(self)} observations, log_probability={self.log_probability:.6g})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copy works its table out again, since one that is half filled in fractions cannot be copied.
+        return Trellis, (self.model, self.batch, self.algorithm, self.exact)
 
     def __len__(self) -> int:
         return len(self.batch.rows)
 
     @property
-    def observations(self) -> list[str]:
-        return decode(self.model.symbols, self.batch.rows)
+    def observations(self) -> list[Any]:
+        return self.model.family.decode(self.batch.rows)
+
+    @property
+    def open_ended(self) -> bool:
+        return bool(self.batch.open_ended[0])
+
+    @lazy
+    def job(self) -> Job:
+        return Job.of(self.model, self.batch)
 
     @lazy
     def swept(self) -> Swept:
         if self.algorithm == "viterbi":
-            return best_sweep(log_weights_of(self.model), self.batch)
-        return sweep(weights_of(self.model), self.batch, reverse=self.algorithm == "backward")
+            return best_sweep(self.job)
+        return sweep(self.job, reverse=self.algorithm == "backward")
 
     @lazy
-    def fraction(self) -> Callable[[Factor], Fraction]:
+    def fraction(self) -> ExactCells:
         """The exact value of a cell, of the total, or of one of the model's entries."""
-        return terms.exact_cells(self.model, self.batch.rows, self.algorithm)
+        return ExactCells(self.model, self.batch, self.algorithm)
 
     @lazy
     def log_probability(self) -> float:
-        if self.algorithm == "viterbi" or "swept" in vars(self):
+        is_filled = "swept" in vars(self)
+        if is_filled or self.algorithm == "viterbi":
             return self.swept.log_total
-        return total_log_likelihood(weights_of(self.model), self.batch)
+        return total_log_likelihood(self.job)
 
     @property
     def probability(self) -> float | Fraction:
@@ -68,8 +86,10 @@ class Trellis:
 
     @property
     def start_values(self) -> np.ndarray:
-        """The column before the first symbol, where only silent states have values."""
-        return self._columns(0, 1)[0] * self.model.is_silent
+        """The column before the first observation, where only silent states have values."""
+        column = self._columns(0, 1)[0]
+        column[~self.model.is_silent] = Fraction(0)
+        return column
 
     @lazy
     def log_values(self) -> np.ndarray:
@@ -80,10 +100,12 @@ class Trellis:
         return self.swept.log_values(slice(start, stop))
 
     def log_cell(self, cell: Cell) -> float:
-        return self.log_probability if cell == TOTAL else self.log_columns(cell.time, cell.time + 1)[0, cell.state]
+        if cell == TOTAL:
+            return self.log_probability
+        return self.log_columns(cell.time, cell.time + 1)[0, cell.state]
 
     def recipe(self, cell: Cell) -> terms.Recipe:
-        return terms.recipe(self.model, self.batch.rows, self.algorithm, cell)
+        return terms.recipe(self.model, self.job.steps.rows, self.algorithm, cell, self.open_ended)
 
     def _columns(self, start: int, stop: int) -> np.ndarray:
         if not self.exact:
@@ -94,35 +116,40 @@ class Trellis:
 
 
 def exp(log_value: float) -> float:
-    # Rows that sum to 1.01 can push a long sequence's product past the floats.
-    return math.exp(log_value) if log_value < 709 else math.inf
+    # Densities, or rows that sum to 1.01, can push a long sequence's product past the floats.
+    return math.exp(log_value) if log_value < LOG_OF_LARGEST_FLOAT else math.inf
 
 
 def forward(model: Model, observations: Observations | Batch, exact: bool = False) -> Trellis:
-    """Cell [t, j] is the probability of the symbols up to t, and of being in state j then."""
+    """Cell [t, j] is the probability of the observations up to t, and of being in state j then."""
     hmm = as_hmm(model)
     return Trellis(hmm, one_sequence(hmm, observations), "forward", exact)
 
 
 def backward(model: Model, observations: Observations | Batch, exact: bool = False) -> Trellis:
-    """Cell [t, i] is the probability of the symbols after t (and of the end, if there is one), given state i."""
+    """Cell [t, i] is the probability of the observations after t (and of the end, if there is one), given state i."""
     hmm = as_hmm(model)
     return Trellis(hmm, one_sequence(hmm, observations), "backward", exact)
 
 
-def log_likelihoods(model: Model, sequences: Iterable[Observations] | Batch) -> np.ndarray:
+def log_likelihoods(model: Model, sequences: Sequences) -> np.ndarray:
     """The natural log of each sequence's probability."""
     hmm = as_hmm(model)
-    return sweep(weights_of(hmm), many_sequences(hmm, sequences), keep=False).log_totals
+    return sweep(Job.of(hmm, many_sequences(hmm, sequences)), keep=False).log_totals
 
 
-def total_log_likelihood(weights: Weights, batch: Batch) -> float:
-    if not is_large(weights, batch) or len(batch) > 1 or len(batch.rows) < 2:
-        return sweep(weights, batch, keep=False).log_total
+def total_log_likelihood(job: Job) -> float:
+    rows, _, open_ended = job.steps
+    if not is_large(job) or len(job.batch) > 1 or len(rows) < 2:
+        return sweep(job, keep=False).log_total
     # Forward and backward each take half, on a core of their own, and meet in the middle.
-    head, tail = (Batch.of(half) for half in np.array_split(batch.rows, 2))
+    head, tail = (Steps(half, np.array([0, len(half)]), open_ended) for half in np.array_split(rows, 2))
     ahead, behind = both(
-        lambda: sweep(weights, head, keep=False), lambda: sweep(weights, tail, reverse=True, keep=False), at_once=True
+        job,
+        lambda: sweep(job, keep=False, steps=head),
+        lambda: sweep(job, reverse=True, keep=False, steps=tail),
     )
-    meeting = (ahead.log2_cells()[0] + behind.log2_cells()[0])[weights.likelihoods[-1] > 0]
-    return float((np.logaddexp2.reduce(meeting) + ahead.shifts[0] + behind.shifts[0]) * LN2)
+    meeting = (ahead.log2_cells()[0] + behind.log2_cells()[0])[~job.model.is_silent]
+    shift = ahead.columns.shifts[0] + behind.columns.shifts[0]
+    offset = ahead.offsets[rows].sum() if ahead.offsets.any() else 0
+    return float((np.logaddexp2.reduce(meeting) + shift + offset) * LN2)

@@ -9,7 +9,7 @@ import numpy as np
 
 from hmmviz.algorithms import elimination
 from hmmviz.algorithms.emitting import normalised_rows
-from hmmviz.algorithms.kernels.walks import occupancy
+from hmmviz.algorithms.kernels.distributions import occupancy
 from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import MAX_EXACT_LONG_RUN

@@ -1,10 +1,14 @@
 """Which states are alike: in one model, or between a learned model and the truth."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
 from hmmviz.model.models import HMM
+
+# Among equally good matchings, this much favours leaving states where they are.
+COST_OF_MOVING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -19,25 +23,37 @@ def match_states(learned: HMM, truth: HMM) -> Match:
     """Labels come back permuted. The error covers transitions and emissions: one sequence has only one start."""
     import networkx as nx  # Slow to import, and training does not need it.
 
-    size, graph = len(learned.states), nx.Graph()
-    mine, true = (np.column_stack([model.emissions, model.transitions.diagonal()]) for model in (learned, truth))
+    size = len(learned.states)
+    learned_traits = _traits(learned)
+    true_traits = _traits(truth)
+    graph = nx.Graph()
     for i, j in np.ndindex(size, len(truth.states)):
         if (learned.is_silent[i], learned.is_end[i]) == (truth.is_silent[j], truth.is_end[j]):
-            graph.add_edge(i, size + j, weight=np.abs(mine[i] - true[j]).sum() + 1e-9 * (i != j))
+            distance = np.abs(learned_traits[i] - true_traits[j]).sum()
+            graph.add_edge(i, size + j, weight=distance if i == j else distance + COST_OF_MOVING)
     pairs = dict(sorted((min(edge), max(edge) - size) for edge in nx.min_weight_matching(graph)))
-    ours, theirs = list(pairs), list(pairs.values())
-    moves = learned.transitions[np.ix_(ours, ours)] - truth.transitions[np.ix_(theirs, theirs)]
-    emitted = learned.emissions[ours] - truth.emissions[theirs]
-    return Match(pairs, float(max(np.abs(moves).max(), np.abs(emitted).max())))
+    ours = list(pairs)
+    theirs = list(pairs.values())
+    step_errors = learned.transitions[np.ix_(ours, ours)] - truth.transitions[np.ix_(theirs, theirs)]
+    trait_errors = learned_traits[ours] - true_traits[theirs]
+    return Match(pairs, float(max(np.abs(step_errors).max(), np.abs(trait_errors).max())))
+
+
+def _traits(model: HMM) -> np.ndarray:
+    """What a state has whatever the others are called: its emissions and its self-loop."""
+    emissions = np.where(model.is_silent[:, None], 0, model.family.numbers)
+    return np.column_stack([emissions, model.transitions.diagonal()])
 
 
 def twin_states(model: HMM) -> list[tuple[int, int]]:
     """Pairs of states that swapping would not change. Training treats them alike, so it can never separate them."""
-    twins = []
-    for i, j in zip(*np.triu_indices(len(model.states), 1)):
-        if not model.is_silent[i] and (model.emissions[i] == model.emissions[j]).all():
-            order = np.arange(len(model.states))
-            order[[i, j]] = j, i
-            if model.initial[i] == model.initial[j] and (model.transitions[order][:, order] == model.transitions).all():
-                twins.append((int(i), int(j)))
-    return twins
+    emitting = np.flatnonzero(~model.is_silent).tolist()
+    return [(i, j) for i, j in combinations(emitting, 2) if _can_swap(model, i, j)]
+
+
+def _can_swap(model: HMM, i: int, j: int) -> bool:
+    if model.initial[i] != model.initial[j] or (model.family.numbers[i] != model.family.numbers[j]).any():
+        return False
+    order = np.arange(len(model.states))
+    order[[i, j]] = j, i
+    return bool((model.transitions[np.ix_(order, order)] == model.transitions).all())

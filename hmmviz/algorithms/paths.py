@@ -1,44 +1,42 @@
-"""Single paths: the probability of one, the best few, and how many there are."""
+"""Single paths: reading one, and its probability."""
 
-import heapq
 import math
 import reprlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count as counter
 
 import numpy as np
 
-from hmmviz.algorithms.forward_backward import Trellis, exp
-from hmmviz.algorithms.kernels.sweeps import Swept, sweep
-from hmmviz.algorithms.kernels.weights import LN2, Weights, log_weights_of, weights_of
-from hmmviz.algorithms.terms import parameter
-from hmmviz.algorithms.viterbi import cell_times, step_scores, trace, viterbi
+from hmmviz.algorithms.exact import require_fractions
+from hmmviz.algorithms.forward_backward import exp
+from hmmviz.algorithms.terms import final_states, parameter
+from hmmviz.algorithms.viterbi import emitting_part
 from hmmviz.model.batch import Batch, one_sequence
+from hmmviz.model.emissions.family import Lookup
 from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, Model, as_hmm
-from hmmviz.model.observations import CODE, Observations, decode, encode
+from hmmviz.model.observations import Observations, decode, encode
+from hmmviz.model.positions import as_positions
 from hmmviz.model.table import Entry
-
-CHUNK = 50_000
 
 
 @dataclass(frozen=True, eq=False)
 class Path:
-    """A full path, as positions in the model's states, with the observations that it emits if there are any."""
+    """A full path, as positions in the model's states. `rows` is what it emits, as in a Batch, if that is given."""
 
     model: HMM
     visits: np.ndarray
     rows: np.ndarray | None = None
+    open_ended: bool = False
 
     def __repr__(self) -> str:
         return f"Path({reprlib.repr(self.full_path)}, log_probability={self.log_probability:.6g})"
 
     @property
     def indices(self) -> np.ndarray:
-        return self.visits[~self.model.is_silent[self.visits]]
+        return emitting_part(self.model, self.visits)
 
     @property
     def path(self) -> list[str]:
@@ -52,15 +50,27 @@ class Path:
     @property
     def is_unfinished(self) -> bool:
         """Whether it stops where the model cannot, which gives the observations probability 0."""
-        return self.rows is not None and not self.model.is_final[self.visits[-1]]
+        return self.rows is not None and not final_states(self.model, self.open_ended)[self.visits[-1]]
+
+    @lazy
+    def lookup(self) -> Lookup:
+        """Without observations, each counts as missing."""
+        if self.rows is None:
+            values = self.model.family.lookup(self.model.read([])).values
+            return Lookup(values, np.full(len(self.indices), len(values)))
+        return self.model.family.lookup(self.rows)
 
     @lazy
     def log_probability(self) -> float:
-        weights, visits = log_weights_of(self.model), self.visits
-        total = weights.entry[visits[0]] + weights.into[visits[1:], visits[:-1]].sum()
-        if self.rows is not None:
-            total += weights.likelihoods[self.rows, self.indices].sum() + weights.leave[visits[-1]]
-        return float(total * LN2)
+        if self.is_unfinished:
+            return -math.inf
+        model = self.model
+        values, rows = self.lookup
+        is_known = rows < len(values)
+        emissions = model.family.log_likelihoods(values)[self.indices[is_known], rows[is_known]]
+        steps = np.append(model.initial[self.visits[0]], model.transitions[self.visits[:-1], self.visits[1:]])
+        with np.errstate(divide="ignore"):
+            return float(np.log(steps).sum() + emissions.sum())
 
     @property
     def probability(self) -> float:
@@ -68,15 +78,20 @@ class Path:
 
     @property
     def fraction(self) -> Fraction:
-        return math.prod((parameter(self.model, e) for e in self.factors()), start=Fraction(not self.is_unfinished))
+        if self.rows is not None:
+            require_fractions(self.model)
+        if self.is_unfinished:
+            return Fraction(0)
+        return math.prod((parameter(self.model, entry) for entry in self.factors()), start=Fraction(1))
 
     def factors(self) -> Iterator[Entry]:
         """The entries whose product is the probability, in order."""
-        previous, time = None, 0
-        for state in map(int, self.visits):
+        previous = None
+        time = 0
+        for state in map(int, np.asarray(self.visits)):
             yield Entry("initial", 0, state) if previous is None else Entry("transitions", previous, state)
             if self.rows is not None and not self.model.is_silent[state]:
-                yield Entry("emissions", state, int(self.rows[time]))
+                yield Entry("emissions", state, int(self.lookup.rows[time]))
                 time += 1
             previous = state
 
@@ -90,22 +105,31 @@ def read_path(model: Model, path: Observations, observations: Observations | Bat
     if visits.max(initial=0) == len(hmm.states):
         raise InputError(f"Position {visits.argmax() + 1} of the path is missing. A path names every state.")
     if observations is None:
-        return Path(hmm, visits)
-    rows = one_sequence(hmm, observations).rows
-    emitting = np.count_nonzero(~hmm.is_silent[visits])
-    if emitting != len(rows):
-        raise InputError(f"The path has {emitting:,} emitting states, but there are {len(rows):,} observations.")
-    return Path(hmm, completed(hmm, visits), rows)
+        return Path(hmm, as_positions(visits))
+    batch = one_sequence(hmm, observations)
+    emitting = np.flatnonzero(~hmm.is_silent[visits])
+    if len(emitting) != len(batch.rows):
+        raise InputError(
+            f"The path has {len(emitting):,} emitting states, but there are {len(batch.rows):,} observations."
+        )
+    open_ended = bool(batch.open_ended[0])
+    if open_ended:
+        visits = visits[: emitting[-1] + 1]
+    return Path(hmm, as_positions(_completed(hmm, visits, open_ended)), batch.rows, open_ended)
 
 
-def completed(model: HMM, visits: np.ndarray) -> np.ndarray:
+def _completed(model: HMM, visits: np.ndarray, open_ended: bool) -> np.ndarray:
     """The path with the silent states that it cannot do without, by their likeliest route."""
     if not model.silent_order:
         return visits
-    size = len(model.states)
-    # Position `size` is the start as a source, and the stop as a target.
-    steps = np.column_stack([np.vstack([model.transitions, model.initial]), [*model.is_final, 0]])
-    sources, targets = np.append(size, visits), np.append(visits, size)
+    # One more position, which is the start as a source and the stop as a target.
+    outside = len(model.states)
+    steps = np.zeros((outside + 1, outside + 1))
+    steps[:outside, :outside] = model.transitions
+    steps[outside, :outside] = model.initial
+    steps[:outside, outside] = final_states(model, open_ended)
+    sources = np.append(outside, visits)
+    targets = np.append(visits, outside)
     gaps = np.flatnonzero(steps[sources, targets] == 0)
     if model.is_silent[visits].any():
         gaps = gaps[gaps == len(visits)]
@@ -116,12 +140,18 @@ def completed(model: HMM, visits: np.ndarray) -> np.ndarray:
 
 
 def _silent_route(model: HMM, steps: np.ndarray, source: int, target: int) -> list[int]:
+    """The silent states along the likeliest way from source to target."""
     best: dict[int, tuple[float, list[int]]] = {source: (1.0, [])}
+
+    def best_way_to(state: int) -> tuple[float, list[int]]:
+        ways = ((weight * steps[via, state], route) for via, (weight, route) in best.items())
+        return max(ways, key=lambda way: way[0])
+
     for state in model.silent_order:
         if state != source:
-            options = ((weight * steps[via, state], [*route, state]) for via, (weight, route) in best.items())
-            best[state] = max(options, key=lambda option: option[0])
-    return max(((w * steps[via, target], route) for via, (w, route) in best.items()), key=lambda option: option[0])[1]
+            weight, route = best_way_to(state)
+            best[state] = (weight, [*route, state])
+    return best_way_to(target)[1]
 
 
 def path_probability(
@@ -130,61 +160,3 @@ def path_probability(
     """Of the path alone, by the chain rule, or of the path together with the observations."""
     found = read_path(model, path, observations)
     return found.fraction if exact else found.probability
-
-
-def log_path_count(model: HMM, batch: Batch) -> float:
-    """The log of how many paths can emit the observations: the forward algorithm, with every step weighing 1."""
-    into, entry, leave, silent, likelihoods = weights_of(model)
-    ones = Weights(np.sign(into), np.sign(entry), leave, silent, np.sign(likelihoods))
-    return float(sweep(ones, batch, keep=False).log_totals[0])
-
-
-def best_paths(model: Model, observations: Observations | Batch, count: int) -> list[Path]:
-    """The `count` most probable paths, best first, or all the possible ones if they are fewer.
-
-    Read backwards, every other path follows an earlier one, turns off it, and then follows Viterbi's winners.
-    """
-    if not isinstance(count, int | np.integer) or count < 1:
-        raise InputError(f"The count must be a whole number from 1, not {count!r}.")
-    best = viterbi(model, observations)
-    trellis, found, order = best.trellis, [], counter()
-    turns: list[tuple[float, int, np.ndarray, int]] = []
-    loss, visits, shared = 0.0, best.full_indices, 0
-    while True:
-        found.append(Path(trellis.model, visits, trellis.batch.rows))
-        if len(found) == count:
-            return found
-        for extra, place, source in _cheapest_turns(trellis, visits, len(visits) - shared, count - len(found)):
-            heapq.heappush(turns, (loss + extra, next(order), visits[place:], source))
-        if not turns:
-            return found
-        loss, _, tail, source = heapq.heappop(turns)
-        visits, shared = np.concatenate([_best_head(trellis, tail, source), tail]), len(tail) + 1
-
-
-def _cheapest_turns(trellis: Trellis, visits: np.ndarray, last: int, count: int) -> list[tuple[float, int, int]]:
-    """(loss, place, source) for reaching `visits[place]`, or the stop, from another state, up to place `last`."""
-    size = len(trellis.model.states)
-    targets, sources = np.append(visits, size), np.append(size, visits)
-    times, turns = np.append(0, cell_times(trellis.model, visits)), []
-    for start in range(0, last + 1, CHUNK):
-        places = np.arange(start, min(start + CHUNK, last + 1))
-        scores = step_scores(trellis, times[places], targets[places])
-        losses = scores[places - start, sources[places], None] - scores
-        losses[places - start, sources[places]] = np.inf
-        flat = losses.ravel()
-        for index in np.argpartition(flat, min(count, len(flat) - 1))[:count].tolist():
-            if flat[index] < np.inf:
-                turns.append((float(flat[index]), start + index // (size + 1), index % (size + 1)))
-    return sorted(turns)[:count]
-
-
-def _best_head(trellis: Trellis, tail: np.ndarray, source: int) -> np.ndarray:
-    """Viterbi's path to the state `source`, just before `tail`."""
-    model, table = trellis.model, trellis.swept
-    if source == len(model.states):
-        return np.empty(0, CODE)
-    time = len(trellis) - np.count_nonzero(~model.is_silent[tail])
-    weights = log_weights_of(model)._replace(leave=np.where(np.arange(len(model.states)) == source, 0, -np.inf))
-    head = Swept(table.cells[: time + 1], table.shifts, table.totals, in_logs=True)
-    return trace(weights, Batch.of(trellis.batch.rows[:time]), head, keep_silent=True)[0].rows

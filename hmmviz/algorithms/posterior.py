@@ -1,25 +1,31 @@
 """Which state was it? Filtered and smoothed probabilities, and the forecast."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from hmmviz.algorithms.emitting import emitting_chain
-from hmmviz.algorithms.kernels.combine import weigh_columns
-from hmmviz.algorithms.kernels.sweeps import Swept, require_possible, sweep, sweep_both_ways
-from hmmviz.algorithms.kernels.weights import weights_of
-from hmmviz.model.batch import Batch, many_sequences, one_sequence, split
+from hmmviz.algorithms.impossible import require_possible
+from hmmviz.algorithms.kernels.job import Job
+from hmmviz.algorithms.kernels.posteriors import log_posteriors, scaled_posteriors
+from hmmviz.algorithms.kernels.sweeps import Swept, sweep
+from hmmviz.algorithms.kernels.threads import both
+from hmmviz.model.batch import Batch, Sequences, many_sequences, one_sequence, split
+from hmmviz.model.errors import whole_number
+from hmmviz.model.frequencies import normalised_rows
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, Model, as_hmm
-from hmmviz.model.observations import CODE, Observations, decode
+from hmmviz.model.observations import Observations, decode
+from hmmviz.model.positions import CODE, as_positions
 
+# Posteriors that differ by less than this count as equal.
 TIE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
-    """Tables of [time, state] for the state that emitted each symbol, so silent states have 0.
+    """Tables of [time, state] for the state that emitted each observation, so silent states have 0.
 
     `smoothed` is given all the observations, and `filtered` only those so far.
     """
@@ -30,14 +36,14 @@ class Posterior:
 
     @lazy
     def filtered(self) -> np.ndarray:
-        logs = sweep(weights_of(self.model), self.batch).log2_cells(slice(1, None))
+        logs = sweep(Job.of(self.model, self.batch)).log2_cells(slice(1, None))
         logs[:, self.model.is_silent] = -np.inf
-        shares = np.exp2(logs - logs.max(axis=1, keepdims=True))
-        return shares / shares.sum(axis=1, keepdims=True)
+        return normalised_rows(np.exp2(logs - logs.max(axis=1, keepdims=True)))
 
     @lazy
     def indices(self) -> np.ndarray:
-        return (self.smoothed >= self.smoothed.max(axis=1, keepdims=True) - TIE).argmax(axis=1).astype(CODE)
+        is_best = self.smoothed >= self.smoothed.max(axis=1, keepdims=True) - TIE
+        return as_positions(is_best.argmax(axis=1).astype(CODE))
 
     @lazy
     def path(self) -> list[str]:
@@ -47,57 +53,79 @@ class Posterior:
     @lazy
     def first_impossible_step(self) -> int | None:
         """The first position that the model cannot step to along `path`, or None if it can take the path."""
-        blocked = np.flatnonzero(~emitting_chain(self.model).allows(self.indices))
-        return int(blocked[0]) + 1 if len(blocked) else None
+        is_allowed = emitting_chain(self.model).allows(self.indices)
+        is_allowed[-1] |= self.batch.open_ended[0]
+        return None if is_allowed.all() else int(is_allowed.argmin()) + 1
 
     def forecast(self, steps: int) -> "Forecast":
         """What follows the last observation, had the sequence not been known to stop there."""
         chain = emitting_chain(self.model)
         current = self.filtered[-1] @ chain.transitions if len(self.smoothed) else chain.initial
-        states = np.empty((steps, len(current)))
-        for step in range(steps):
-            states[step], current = current, current @ chain.transitions
-        ended = np.clip(1 - states.sum(axis=1), 0, 1) * self.model.has_end
-        return Forecast(states, states @ chain.emissions, ended)
+        states = np.empty((whole_number(steps, "The number of steps"), len(current)))
+        for step in range(len(states)):
+            states[step] = current
+            current = current @ chain.transitions
+        ended = np.clip(1 - states.sum(axis=1), 0, 1) if self.model.has_end else np.zeros(len(states))
+        return Forecast(self.model, states, ended)
 
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
     """Row n is n + 1 steps ahead. `ended` is the probability that the sequence has stopped by then."""
 
+    model: HMM = field(repr=False)
     states: np.ndarray
-    symbols: np.ndarray
     ended: np.ndarray
+
+    @property
+    def symbols(self) -> np.ndarray:
+        return self.states @ normalised_rows(self.model.emissions)
 
 
 def posterior(model: Model, observations: Observations | Batch) -> Posterior:
     hmm = as_hmm(model)
     batch = one_sequence(hmm, observations)
-    return Posterior(hmm, batch, _smoothed(hmm, batch)[1:])
+    return Posterior(hmm, batch, _of_emitting_states(Job.of(hmm, batch))[1:])
 
 
-def posteriors(model: Model, sequences: Iterable[Observations] | Batch) -> list[np.ndarray]:
+def posteriors(model: Model, sequences: Sequences) -> list[np.ndarray]:
     """The smoothed table of each sequence."""
     hmm = as_hmm(model)
-    batch = many_sequences(hmm, sequences)
-    return split(_smoothed(hmm, batch), batch.bounds + np.arange(len(batch) + 1), skip=1)
+    job = Job.of(hmm, many_sequences(hmm, sequences))
+    return split(_of_emitting_states(job), job.first_columns, skip=1)
 
 
-def _smoothed(model: HMM, batch: Batch) -> np.ndarray:
-    ahead, behind = sweep_both_ways(weights_of(model), batch)
-    require_possible(model, batch, ahead)
-    table = behind.cells
-    if ahead.in_logs or behind.in_logs:
-        table = _smoothed_in_logs(batch, ahead, behind)
-    elif not weigh_columns(ahead.cells, ahead.shifts, behind.shifts, batch.bounds, ahead.totals, table):
-        table = _smoothed_in_logs(batch, ahead, sweep(weights_of(model), batch, reverse=True))
-    if model.silent_order:
-        table[:, model.is_silent] = 0
+def _of_emitting_states(job: Job) -> np.ndarray:
+    _, table, in_logs = smooth(job)
+    if in_logs:
+        np.exp2(table, out=table)
+    if job.model.silent_order:
+        table[:, job.model.is_silent] = 0
     return table
 
 
-def _smoothed_in_logs(batch: Batch, ahead: Swept, behind: Swept) -> np.ndarray:
-    totals = np.repeat(ahead.totals, np.diff(batch.bounds) + 1, axis=0)
-    logs = ahead.log2_cells() + behind.log2_cells()
-    logs += (ahead.shifts + behind.shifts - totals[:, 1] - totals[:, 0])[:, None]
-    return np.exp2(np.minimum(logs, 0, out=logs), out=logs)
+class Smoothed(NamedTuple):
+    """The forward table, and the posterior of each of its cells, silent ones too: in base-2 logs if `in_logs`."""
+
+    forward: Swept
+    table: np.ndarray
+    in_logs: bool
+
+
+def smooth(job: Job) -> Smoothed:
+    ahead, behind = both(job, lambda: sweep(job), lambda: sweep(job, reverse=True))
+    require_possible(job, ahead)
+    if not ahead.in_logs and not behind.in_logs:
+        table, _, totals = behind.columns
+        if scaled_posteriors(ahead.columns.cells, table, totals, job.model.is_silent):
+            return Smoothed(ahead, table, in_logs=False)
+        # The attempt wrote over the backward table.
+        behind = sweep(job, reverse=True)
+    return Smoothed(ahead, log2_posteriors(job.model, ahead, behind), in_logs=True)
+
+
+def log2_posteriors(model: HMM, ahead: Swept, behind: Swept, times: slice = slice(None)) -> np.ndarray:
+    """Of possible sequences. A part of the `times` can be had for a single one."""
+    table = ahead.log2_cells(times) + behind.log2_cells(times)
+    log_posteriors(table, behind.columns.totals, model.is_silent)
+    return table

@@ -10,9 +10,10 @@ from typing import Literal
 import numpy as np
 
 from hmmviz.algorithms.emitting import emitting_chain
-from hmmviz.algorithms.kernels.walks import count_distribution, occupancy
+from hmmviz.algorithms.kernels.distributions import count_distribution, occupancy
 from hmmviz.algorithms.long_run import expected_visits
 from hmmviz.algorithms.sampling import Sample
+from hmmviz.model.frequencies import normalised_rows
 from hmmviz.model.models import HMM
 
 Measure = Literal["length", "symbol", "state", "stay"]
@@ -72,7 +73,7 @@ def exact_distribution(model: HMM, measure: Measure, cap: int, which: int = 0) -
         return _stay_distribution(model, which, cap)
     chain = emitting_chain(model)
     if measure == "symbol":
-        hits = chain.emissions[:, which].copy()
+        hits = normalised_rows(model.emissions)[:, which].copy()
     else:
         hits = np.ones(len(model.states)) if measure == "length" else np.eye(len(model.states))[which]
     result = count_distribution(chain.initial, chain.transitions, chain.stops, hits, cap)
@@ -96,7 +97,7 @@ def expected_totals(model: HMM, cap: int) -> tuple[np.ndarray, np.ndarray]:
     """A sequence's expected time in each state, and its expected count of each symbol."""
     chain = emitting_chain(model)
     times = occupancy(chain.initial, chain.transitions, cap).sum(axis=0)
-    return times, times @ chain.emissions
+    return times, times @ normalised_rows(model.emissions)
 
 
 def measured(drawn: Sample, measure: Measure, which: int = 0) -> Measured:

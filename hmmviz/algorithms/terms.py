@@ -1,16 +1,16 @@
-"""The terms that make up a trellis cell. Explanations, marking and exact fractions all start from these."""
+"""The terms that make up a trellis cell. Explanations, marking and exact fractions all start from these.
+
+`rows` has each observation's row in the family's lookup, which for a symbol is its code. An emission's entry has that
+row as its column.
+"""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cache, partial
-from itertools import chain
 from math import prod
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from hmmviz.model.errors import InputError
-from hmmviz.model.limits import MAX_EXACT_WORK
 from hmmviz.model.models import HMM
 from hmmviz.model.table import Entry
 
@@ -18,7 +18,7 @@ Algorithm = Literal["forward", "backward", "viterbi"]
 
 
 class Cell(NamedTuple):
-    """Time counts symbols, from the column 0 before the first."""
+    """Time counts observations, from the column 0 before the first."""
 
     time: int
     state: int
@@ -42,18 +42,26 @@ class Recipe(NamedTuple):
     emission: Entry | None = None
 
 
-def recipe(model: HMM, rows: np.ndarray, algorithm: Algorithm, cell: Cell) -> Recipe:
+def final_states(model: HMM, open_ended: bool) -> np.ndarray:
+    """Where a path may stop."""
+    return ~model.is_silent if open_ended else model.is_final
+
+
+def recipe(model: HMM, rows: np.ndarray, algorithm: Algorithm, cell: Cell, open_ended: bool = False) -> Recipe:
     """Steps that the model does not have are left out."""
+    is_final = final_states(model, open_ended)
     if algorithm == "backward":
-        return Recipe(tuple(_onward_terms(model, rows, cell)))
+        may_stop = cell != TOTAL and cell.time == len(rows) and is_final[cell.state]
+        return Recipe((Term(None, ()),) if may_stop else tuple(_onward_terms(model, rows, cell)))
     if cell == TOTAL:
-        return Recipe(tuple(Term(i, (Cell(len(rows), i),)) for i in np.flatnonzero(model.is_final).tolist()))
+        return Recipe(tuple(Term(state, (Cell(len(rows), state),)) for state in np.flatnonzero(is_final).tolist()))
     time, state = cell
     if model.is_silent[state]:
         return Recipe(tuple(_arriving_terms(model, time, state)))
     if time == 0:
         return Recipe(())
-    return Recipe(tuple(_arriving_terms(model, time - 1, state)), Entry("emissions", state, int(rows[time - 1])))
+    emission = Entry("emissions", state, int(rows[time - 1]))
+    return Recipe(tuple(_arriving_terms(model, time - 1, state)), emission)
 
 
 def _arriving_terms(model: HMM, column: int, state: int) -> Iterator[Term]:
@@ -66,9 +74,8 @@ def _arriving_terms(model: HMM, column: int, state: int) -> Iterator[Term]:
 
 def _onward_terms(model: HMM, rows: np.ndarray, cell: Cell) -> Iterator[Term]:
     time = max(cell.time, 0)
-    if cell != TOTAL and time == len(rows) and model.is_final[cell.state]:
-        yield Term(None, ())
-    for target in np.flatnonzero(model.initial if cell == TOTAL else model.transitions[cell.state]).tolist():
+    steps = model.initial if cell == TOTAL else model.transitions[cell.state]
+    for target in np.flatnonzero(steps).tolist():
         step = Entry("initial", 0, target) if cell == TOTAL else Entry("transitions", cell.state, target)
         if model.is_silent[target]:
             yield Term(target, (step, Cell(time, target)))
@@ -78,20 +85,21 @@ def _onward_terms(model: HMM, rows: np.ndarray, cell: Cell) -> Iterator[Term]:
 
 def filling_order(model: HMM, length: int, algorithm: Algorithm) -> Iterator[Cell]:
     """Every cell, after those it needs."""
-    column = [*np.flatnonzero(~model.is_silent).tolist(), *model.silent_order]
+    emitting = np.flatnonzero(~model.is_silent).tolist()
     if algorithm == "backward":
-        column = [*model.silent_order[::-1], *np.flatnonzero(~model.is_silent).tolist()]
-    for time in range(length, -1, -1) if algorithm == "backward" else range(length + 1):
+        times = range(length, -1, -1)
+        column = [*reversed(model.silent_order), *emitting]
+    else:
+        times = range(length + 1)
+        column = [*emitting, *model.silent_order]
+    for time in times:
         yield from (Cell(time, state) for state in column if time or model.is_silent[state])
 
 
 def parameter(model: HMM, entry: Entry) -> Fraction:
-    """An entry's exact value. Every emitting state explains a missing observation with probability 1."""
-    return Fraction(1) if is_missing(model, entry) else model.exact(entry)
-
-
-def is_missing(model: HMM, entry: Entry) -> bool:
-    return entry.table == "emissions" and entry.column == len(model.symbols)
+    """An entry's exact value. Every emitting state explains a missing symbol with probability 1."""
+    is_missing = entry.table == "emissions" and entry.column == len(model.symbols)
+    return Fraction(1) if is_missing else model.exact(entry)
 
 
 def products(terms: tuple[Term, ...], value_of: Callable[[Factor], Fraction]) -> list[Fraction]:
@@ -102,28 +110,3 @@ def evaluate(parts: Recipe, algorithm: Algorithm, value_of: Callable[[Factor], F
     values = products(parts.terms, value_of)
     combined = max(values, default=Fraction(0)) if algorithm == "viterbi" else sum(values, Fraction(0))
     return combined * value_of(parts.emission) if parts.emission else combined
-
-
-def exact_cells(model: HMM, rows: np.ndarray, algorithm: Algorithm) -> Callable[[Factor], Fraction]:
-    """The exact value of any cell, the total or an entry. The table is filled only as far as it is read."""
-    cells: dict[Factor, Fraction] = {}
-    entry_value = cache(partial(parameter, model))
-    unfilled = chain(filling_order(model, len(rows), algorithm), [TOTAL])
-
-    def value_of(factor: Factor) -> Fraction:
-        if isinstance(factor, Entry):
-            return entry_value(factor)
-        if factor.time == 0 and not model.is_silent[factor.state]:
-            return Fraction(0)
-        while factor not in cells:
-            cell = next(unfilled)
-            cells[cell] = evaluate(recipe(model, rows, algorithm, cell), algorithm, value_of)
-        return cells[factor]
-
-    return value_of
-
-
-def check_exact_size(model: HMM, length: int) -> None:
-    """Digits grow with the length, so exact work grows with its square."""
-    if length**2 * np.count_nonzero(model.transitions) > MAX_EXACT_WORK:
-        raise InputError(f"{length:,} observations are too many for exact fractions. Leave out exact=True.")

@@ -1,32 +1,38 @@
 """Viterbi's algorithm: the most probable path."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from hmmviz.algorithms.forward_backward import Trellis
-from hmmviz.algorithms.kernels.logs import tie_margin, trace_back
-from hmmviz.algorithms.kernels.sweeps import Swept, best_sweep, require_possible
-from hmmviz.algorithms.kernels.weights import Weights, log_weights_of
+from hmmviz.algorithms.impossible import require_possible
+from hmmviz.algorithms.kernels.arrays import Steps, Weights
+from hmmviz.algorithms.kernels.job import Job
+from hmmviz.algorithms.kernels.sweeps import best_sweep
+from hmmviz.algorithms.kernels.traceback import tie_margin, trace_back
 from hmmviz.algorithms.terms import TOTAL, Cell, Term, products
-from hmmviz.model.batch import Batch, many_sequences, one_sequence, split
+from hmmviz.model.batch import Batch, Sequences, many_sequences, one_sequence, split
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM, Model, as_hmm
-from hmmviz.model.observations import CODE, Observations, decode
+from hmmviz.model.observations import Observations, decode
+from hmmviz.model.positions import CODE, as_positions
+
+SHOWN_STATES = 20
 
 
 @dataclass(frozen=True, eq=False)
 class BestPath:
-    """`indices` is `path` as positions in the model's states. `tied` says that another path is as probable."""
+    """`full_indices` is `full_path` as positions in the model's states. `tied` says that another is as probable."""
 
     trellis: Trellis
-    indices: np.ndarray
+    full_indices: np.ndarray
     tied: bool
 
     def __repr__(self) -> str:
-        path = decode(self.trellis.model.states, self.indices[:20]) + ["…"] * (len(self.indices) > 20)
+        path = decode(self.trellis.model.states, self.indices[:SHOWN_STATES])
+        if len(self.indices) > SHOWN_STATES:
+            path.append("…")
         return f"BestPath(path={path}, log_probability={self.log_probability:.6g}, tied={self.tied})"
 
     @property
@@ -38,18 +44,13 @@ class BestPath:
         return self.trellis.log_probability
 
     @lazy
+    def indices(self) -> np.ndarray:
+        return emitting_part(self.trellis.model, self.full_indices)
+
+    @lazy
     def path(self) -> list[str]:
         """One state for each observation."""
         return decode(self.trellis.model.states, self.indices)
-
-    @lazy
-    def full_indices(self) -> np.ndarray:
-        trellis, model = self.trellis, self.trellis.model
-        if not model.silent_order:
-            return self.indices
-        if trellis.exact:
-            return _exact_trace(trellis)[0]
-        return trace(log_weights_of(model), trellis.batch, trellis.swept, keep_silent=True)[0].rows
 
     @lazy
     def full_path(self) -> list[str]:
@@ -60,41 +61,68 @@ class BestPath:
 def viterbi(model: Model, observations: Observations | Batch, exact: bool = False) -> BestPath:
     hmm = as_hmm(model)
     trellis = Trellis(hmm, one_sequence(hmm, observations), "viterbi", exact)
-    require_possible(hmm, trellis.batch, trellis.swept)
+    job = trellis.job
+    require_possible(job, trellis.swept)
     if exact:
-        visits, tied = _exact_trace(trellis)
-        return BestPath(trellis, visits[~hmm.is_silent[visits]], tied)
-    paths, ties = trace(log_weights_of(hmm), trellis.batch, trellis.swept)
-    return BestPath(trellis, paths.rows, bool(ties[0]))
+        return _exact_best_path(trellis)
+    paths, tied = trace(job.logs, job.steps, trellis.swept.columns.cells)
+    return BestPath(trellis, as_positions(paths.rows), bool(tied[0]))
 
 
-def viterbi_paths(model: Model, sequences: Iterable[Observations] | Batch) -> list[np.ndarray]:
+def viterbi_paths(model: Model, sequences: Sequences) -> list[np.ndarray]:
     """The best path of each sequence, as positions in the model's states."""
     hmm = as_hmm(model)
     batch = many_sequences(hmm, sequences)
-    table = best_sweep(log_weights_of(hmm), batch)
-    require_possible(hmm, batch, table)
-    return split(trace(log_weights_of(hmm), batch, table)[0].rows, batch.bounds)
+    paths, _ = best_full_paths(Job.of(hmm, batch))
+    return split(emitting_part(hmm, paths.rows), batch.bounds)
 
 
-def trace(log_weights: Weights, batch: Batch, table: Swept, keep_silent: bool = False) -> tuple[Batch, np.ndarray]:
-    """The best paths of possible sequences, and whether each has a tie."""
-    into, entry, leave, silent, likelihoods = log_weights
-    visits = np.empty(len(batch.rows) + keep_silent * len(silent) * len(table.cells), CODE)
-    ends = np.empty_like(batch.bounds)
-    tied = trace_back(into, entry, leave, likelihoods, batch.bounds, table.cells, visits, ends)
-    return Batch(visits[len(visits) - ends[-1] :], ends), tied
+def best_full_paths(job: Job) -> tuple[Batch, float]:
+    """Each sequence's best path, and the log of their probability together."""
+    table = best_sweep(job)
+    require_possible(job, table)
+    paths, _ = trace(job.logs, job.steps, table.columns.cells)
+    return paths, table.log_total
+
+
+def trace(log_weights: Weights, steps: Steps, cells: np.ndarray) -> tuple[Batch, np.ndarray]:
+    """The best full paths through the tables of possible sequences, and whether each has a tie."""
+    visits = np.empty(len(steps.rows) + len(log_weights.silent) * len(cells), CODE)
+    bounds = np.empty_like(steps.bounds)
+    tied = np.zeros(len(steps.open_ended), bool)
+    onward = np.vstack([log_weights.into, log_weights.leave])
+    trace_back(onward, log_weights, steps, cells, (visits, bounds, tied))
+    unused = bounds[0]
+    # A view would keep all the unused room alive.
+    return Batch(visits[unused:].copy() if unused else visits, bounds - unused), tied
+
+
+def _exact_best_path(trellis: Trellis) -> BestPath:
+    """Fractions can tell apart what floats take for a tie, so this follows the winners that explanations show."""
+    visits: list[int] = []
+    tied = False
+    cell = TOTAL
+    while True:
+        first, *others = winners(trellis, cell)
+        tied |= bool(others)
+        source = first.factors[0]
+        if not isinstance(source, Cell):
+            return BestPath(trellis, as_positions(np.array(visits[::-1], CODE)), tied)
+        visits.append(source.state)
+        cell = source
 
 
 def winners(trellis: Trellis, cell: Cell) -> list[Term]:
     """The terms of a Viterbi cell that reach its maximum; the path takes the first. None if the cell is 0."""
+    if trellis.log_cell(cell) == -np.inf:
+        return []
     terms = trellis.recipe(cell).terms
     if trellis.exact:
         values = products(terms, trellis.fraction)
-        return [term for term, value in zip(terms, values) if value == max(values) and trellis.fraction(cell)]
-    if trellis.log_cell(cell) == -np.inf:
-        return []
-    wins = winning_steps(trellis, len(trellis) if cell == TOTAL else source_time(trellis.model, cell))[cell.state]
+        top = max(values)
+        return [term for term, value in zip(terms, values) if value == top]
+    time = len(trellis) if cell == TOTAL else source_time(trellis.model, cell)
+    wins = winning_steps(trellis, time)[cell.state]
     return [term for term in terms if wins[-1 if term.state is None else term.state]]
 
 
@@ -103,9 +131,12 @@ def step_scores(trellis: Trellis, times: np.ndarray, targets: np.ndarray) -> np.
 
     The position after the last state is the stop as a target, and the start as a source.
     """
-    weights = log_weights_of(trellis.model)
-    scores = trellis.swept.cells[times] + np.vstack([weights.into, weights.leave])[targets]
-    return np.column_stack([scores, np.where(times == 0, np.append(weights.entry, -np.inf)[targets], -np.inf)])
+    weights = trellis.job.logs
+    onward = np.vstack([weights.into, weights.leave[int(trellis.open_ended)]])
+    from_states = trellis.swept.columns.cells[times] + onward[targets]
+    starts = np.append(weights.entry[0], -np.inf)
+    from_start = np.where(times == 0, starts[targets], -np.inf)
+    return np.column_stack([from_states, from_start])
 
 
 def winning_steps(trellis: Trellis, time: int) -> np.ndarray:
@@ -113,7 +144,8 @@ def winning_steps(trellis: Trellis, time: int) -> np.ndarray:
     targets = np.arange(len(trellis.model.states) + 1)
     scores = step_scores(trellis, np.full(len(targets), time), targets)
     top = scores.max(axis=1, keepdims=True)
-    return (scores >= top - tie_margin.py_func(top, time)) & (top > -np.inf)  # type: ignore[attr-defined]
+    margin = tie_margin.py_func(top, time)  # type: ignore[attr-defined]
+    return (scores >= top - margin) & (top > -np.inf)
 
 
 def source_time(model: HMM, cell: Cell) -> int:
@@ -126,13 +158,6 @@ def cell_times(model: HMM, visits: np.ndarray) -> np.ndarray:
     return np.cumsum(~model.is_silent[visits])
 
 
-def _exact_trace(trellis: Trellis) -> tuple[np.ndarray, bool]:
-    visits: list[int] = []
-    tied, source = False, TOTAL
-    while True:
-        first, *others = winners(trellis, source)
-        tied |= bool(others)
-        if not isinstance(first.factors[0], Cell):
-            return np.array(visits[::-1], CODE), tied
-        source = first.factors[0]
-        visits.append(source.state)
+def emitting_part(model: HMM, visits: np.ndarray) -> np.ndarray:
+    """A full path without its silent states."""
+    return as_positions(visits[~model.is_silent[visits]] if model.silent_order else visits)

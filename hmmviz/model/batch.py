@@ -9,7 +9,8 @@ import numpy as np
 from hmmviz.model.containers import unwrapped
 from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
-from hmmviz.model.observations import CODE, Observations, encode
+from hmmviz.model.observations import Observations
+from hmmviz.model.positions import CODE
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -29,6 +30,8 @@ class Batch:
         marks = np.zeros(count, bool) if open_ended is None else np.array(open_ended, bool)
         if marks.shape != (count,):
             raise InputError(f"There are {count:,} sequences, but {marks.size:,} marks of an open end.")
+        if count < 1 or bounds[0] != 0 or bounds[-1] != len(rows) or (np.diff(bounds) < 0).any():
+            raise InputError("The bounds of the sequences must rise from 0 to the number of observations.")
         is_numbers = rows.dtype.kind == "f"
         rows = np.ascontiguousarray(rows, float if is_numbers else CODE)
         vars(self).update(rows=rows, bounds=np.array(bounds, np.int64), open_ended=marks)
@@ -65,7 +68,7 @@ def split(values: np.ndarray, bounds: np.ndarray, skip: int = 0) -> list[np.ndar
 
 
 def one_sequence(model: HMM, observations: Observations | Batch) -> Batch:
-    batch = observations if isinstance(observations, Batch) else Batch.of(encode(model.symbols, observations))
+    batch = _checked(model, observations) if isinstance(observations, Batch) else Batch.of(model.read(observations))
     if len(batch) != 1:
         raise InputError(f"Expected one sequence, not {len(batch):,}.")
     if _must_emit(model, batch)[0] and not len(batch.rows):
@@ -75,10 +78,16 @@ def one_sequence(model: HMM, observations: Observations | Batch) -> Batch:
 
 def many_sequences(model: HMM, sequences: Sequences) -> Batch:
     """Sequences from a list of them or the rows of an array. Text or a flat list is one sequence."""
-    batch = sequences if isinstance(sequences, Batch) else _read_many(model, unwrapped(sequences))
+    batch = _checked(model, sequences) if isinstance(sequences, Batch) else _read_many(model, unwrapped(sequences))
     is_empty = _must_emit(model, batch) & (batch.lengths == 0)
     if is_empty.any():
         raise InputError(f"Sequence {is_empty.argmax() + 1} has no observations.")
+    return batch
+
+
+def _checked(model: HMM, batch: Batch) -> Batch:
+    """The kernels trust their input, and a batch may have been read for another model."""
+    model.family.check(batch.rows)
     return batch
 
 
@@ -91,7 +100,7 @@ def _read_many(model: HMM, sequences: Iterable[Observations]) -> Batch:
     if isinstance(sequences, np.ndarray) and sequences.ndim == 2:
         count, length = sequences.shape
         if count and length > 1:
-            return Batch(encode(model.symbols, sequences.reshape(-1, 1)), np.arange(count + 1) * length)
+            return _read_rows(model, sequences)
         return one_sequence(model, sequences)
     is_flat_array = isinstance(sequences, np.ndarray) and sequences.dtype != object
     if is_flat_array or isinstance(sequences, str) or not isinstance(sequences, Iterable):
@@ -107,8 +116,19 @@ def _read_many(model: HMM, sequences: Iterable[Observations]) -> Batch:
     return Batch.of(*each)
 
 
+def _read_rows(model: HMM, table: np.ndarray) -> Batch:
+    count, length = table.shape
+    try:
+        return Batch(model.read(table.reshape(-1, 1)), np.arange(count + 1) * length)
+    except InputError:
+        # Row by row, the message names the sequence and the position in it.
+        for number, row in enumerate(table, 1):
+            _read_numbered(model, row, number)
+        raise
+
+
 def _read_numbered(model: HMM, observations: Observations, number: int) -> np.ndarray:
     try:
-        return encode(model.symbols, observations)
+        return model.read(observations)
     except InputError as error:
         raise InputError(f"Sequence {number}: {error}") from None

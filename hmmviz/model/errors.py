@@ -1,6 +1,8 @@
 """What bad input raises."""
 
+import numbers
 from collections.abc import Sequence
+from typing import Any
 
 
 class InputError(ValueError):
@@ -9,6 +11,10 @@ class InputError(ValueError):
 
 class ModelError(InputError):
     """The names or tables do not make a model."""
+
+
+class NoSymbols(ModelError, AttributeError):
+    """A model of numbers was asked for its symbols. As an AttributeError, it lets `hasattr` say no."""
 
 
 class ImpossibleSequence(InputError):
@@ -26,4 +32,19 @@ def quoted(text: object, width: int = 40) -> str:
 
 
 def all_quoted(names: Sequence[str], most: int = 8) -> str:
-    return ", ".join(map(quoted, names[:most])) + f" and {len(names) - most} more" * (len(names) > most)
+    shown = ", ".join(map(quoted, names[:most]))
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown
+
+
+def whole_number(value: Any, name: str, least: int = 0, most: int | None = None) -> int:
+    """An argument as a Python int, whose arithmetic cannot wrap round as a small NumPy integer's does."""
+    if not _is_whole(value) or value < least:
+        raise InputError(f"{name} must be a whole number, at least {least}, not {quoted(value)}.")
+    number = int(value)
+    if most is not None and number > most:
+        raise InputError(f"{name}, {number:,}, is past the limit of {most:,}.")
+    return number
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, numbers.Integral) or (isinstance(value, numbers.Real) and float(value).is_integer())

@@ -1,49 +1,85 @@
 """Markov chains and hidden Markov models, always valid and never changed."""
 
-import html
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
-from graphlib import CycleError, TopologicalSorter
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
 
-from hmmviz.model.errors import ModelError, quoted
+from hmmviz.model.emissions.categorical import Categorical
+from hmmviz.model.emissions.family import Family
+from hmmviz.model.errors import ModelError, NoSymbols, quoted
 from hmmviz.model.lazy import lazy
 from hmmviz.model.names import MISSING as MISSING
 from hmmviz.model.names import checked_names
-from hmmviz.model.table import TITLES, Entry, Table, TableName, check_sums, place_name, read_table, sums_to_one
-from hmmviz.text.numbers import show_parameter
+from hmmviz.model.observations import Observations, as_text, encode
+from hmmviz.model.parameter_grids import family_grid, parameter_grid
+from hmmviz.model.positions import as_positions
+from hmmviz.model.silence import silent_order, with_ends_closed
+from hmmviz.model.table import Entry, Table, TableName, check_sums, place_name, read_only
+from hmmviz.model.table_input import read_start, read_table
+from hmmviz.text.document import Grid
+from hmmviz.text.html import blocks_html
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@dataclass(frozen=True, eq=False, init=False, repr=False)
 class Model:
     """What chains and HMMs share. The arrays are read-only floats; `tables` also holds the exact values."""
 
     states: tuple[str, ...]
     initial: np.ndarray
     transitions: np.ndarray
-    tables: Mapping[TableName, Table] = field(repr=False)
+    tables: Mapping[TableName, Table]
 
-    def _fill(self, states: Iterable[object], initial: Any, transitions: Any) -> None:
-        names = checked_names(states, "state")
-        start = read_table("initial", initial if isinstance(initial, Table) else [initial], ("",), names)
+    def _set_tables(
+        self, initial: Table, transitions: Table, emissions: Mapping[TableName, Table] | None = None
+    ) -> None:
+        tables = MappingProxyType({"initial": initial, "transitions": transitions, **(emissions or {})})
+        vars(self).update(tables=tables, initial=initial.values[0], transitions=transitions.values)
+
+    def _read_chain(self, states: Iterable[object], initial: Any, transitions: Any) -> tuple[Table, Table]:
+        vars(self).update(states=checked_names(states, "state"))
+        start = read_start(initial, self.states)
         check_sums("initial", start, ("",))
-        vars(self).update(states=names, initial=start.values[0], tables={"initial": start})
-        self._set_table("transitions", read_table("transitions", transitions, names, names))
+        return start, read_table("transitions", transitions, self.states, self.states)
 
-    def _set_table(self, name: TableName, table: Table) -> None:
-        vars(self).update({name: table.values, "tables": {**self.tables, name: table}})
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """What the constructor would take to make this model again."""
+        return {"states": self.states, "initial": self.tables["initial"], "transitions": self.tables["transitions"]}
+
+    def replace(self, **parts: Any) -> Self:
+        """A copy with other names or parameters, given as to the constructor."""
+        return type(self)(**{**self.arguments, **parts})
+
+    def with_rows(self, table: TableName, rows: Mapping[int, Sequence[Fraction]]) -> Self:
+        return self.replace(**{str(table): self.tables[table].with_rows(rows)})
+
+    @property
+    def has_symbols(self) -> bool:
+        """Whether names are observed, and not numbers."""
+        return True
 
     @property
     def alphabet(self) -> tuple[str, ...]:
         """What is observed: an HMM's symbols, or a chain's own states."""
         return self.states
 
+    def read(self, observations: Observations) -> np.ndarray:
+        """Text, a list or an array as the algorithms hold it: positions in the alphabet, or numbers."""
+        return as_positions(encode(self.states, observations, "state"))
+
+    def write(self, observations: np.ndarray) -> str:
+        """Text that `read` gives back exactly."""
+        return as_text(self.states, observations)
+
     def labels(self, table: TableName) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The names of a table's rows and columns."""
-        return ("",) if table == "initial" else self.states, self.alphabet if table == "emissions" else self.states
+        rows = ("",) if table == "initial" else self.states
+        columns = self.alphabet if table == "emissions" else self.states
+        return rows, columns
 
     def name_of(self, entry: Entry) -> str:
         rows, columns = self.labels(entry.table)
@@ -52,129 +88,173 @@ class Model:
     def exact(self, entry: Entry) -> Fraction:
         return self.tables[entry.table].exact(entry.row, entry.column)
 
-    def replace(self, **parts: Any) -> Self:
-        """A copy with other names or tables, given as to the constructor."""
-        current: dict[Any, Any] = {"states": self.states, **self._extra_names(), **self.tables}
-        return type(self)(**{**current, **parts})
-
-    def with_rows(self, table: TableName, rows: Mapping[int, Sequence[Fraction]]) -> Self:
-        return self.replace(**{str(table): self.tables[table].with_rows(rows)})
-
-    def _extra_names(self) -> dict[str, tuple[str, ...]]:
-        return {}
+    def grids(self) -> list[Grid]:
+        """All the parameters, to read."""
+        return [parameter_grid(self, name) for name in self.tables]
 
     @lazy
     def _identity(self) -> tuple[object, ...]:
-        tables = ((table.values.tobytes(), frozenset(table.fractions.items())) for table in self.tables.values())
-        return (self.states, self.alphabet, *tables)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Model) and self._identity == other._identity
-
-    def __hash__(self) -> int:
-        return self._hash
+        return tuple((name, _comparable(part)) for name, part in self.arguments.items())
 
     @lazy
     def _hash(self) -> int:
         return hash(self._identity)
 
-    def __getstate__(self) -> dict[str, Any]:
-        # Another process hashes text differently.
-        return {name: value for name, value in vars(self).items() if name != "_hash"}
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and self._identity == other._identity
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Made afresh, a copy has read-only arrays and no hash from another process.
+        return type(self), tuple(self.arguments.values())
+
+    def __repr__(self) -> str:
+        parts = {**self.arguments, "initial": self.initial}
+        shown = (f"{name}={getattr(part, 'values', part)!r}" for name, part in parts.items() if name != "family")
+        return f"{type(self).__name__}({', '.join(shown)})"
 
     def _repr_html_(self) -> str:
-        parts = []
-        for name, table in self.tables.items():
-            rows, columns = ([html.escape(label) for label in labels] for labels in self.labels(name))
-            body = "".join(
-                f"<tr><th>{row}</th>{''.join(f'<td>{show_parameter(value)}</td>' for value in values)}</tr>"
-                for row, values in zip(rows, table.rows())
-            )
-            header = "".join(f"<th>{label}</th>" for label in (TITLES[name], *columns))
-            parts.append(f'<table class="tex2jax_ignore mathjax_ignore"><tr>{header}</tr>{body}</table>')
-        return "".join(parts)
+        return f'<div class="tex2jax_ignore mathjax_ignore">{blocks_html(self.grids())}</div>'
 
 
-@dataclass(frozen=True, eq=False, init=False)
+def _comparable(part: object) -> object:
+    if isinstance(part, Table):
+        return part.values.tobytes(), frozenset(part.fractions.items())
+    if isinstance(part, np.ndarray):
+        return tuple(None if np.isnan(number) else number for number in part.tolist())
+    return part
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
 class MarkovChain(Model):
     def __init__(self, states: Iterable[object], initial: Any, transitions: Any) -> None:
-        self._fill(states, initial, transitions)
-        check_sums("transitions", self.tables["transitions"], self.states)
+        start, steps = self._read_chain(states, initial, transitions)
+        check_sums("transitions", steps, self.states)
+        self._set_tables(start, steps)
 
     @lazy
     def observed(self) -> "HMM":
         """The HMM in which each state emits its own name, so that every algorithm serves a chain too."""
-        start, moves = self.tables["initial"], self.tables["transitions"]
-        return HMM(self.states, self.states, start, moves, np.eye(len(self.states)))
+        return HMM(**self.arguments, symbols=self.states, emissions=np.eye(len(self.states)))
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@dataclass(frozen=True, eq=False, init=False, repr=False)
 class HMM(Model):
-    """A state without emissions is silent, and a silent state with no way out ends the sequence."""
+    """A state without emissions is silent, and a silent state with no way out ends the sequence.
 
-    symbols: tuple[str, ...]
-    emissions: np.ndarray
-    is_silent: np.ndarray = field(repr=False)
-    is_end: np.ndarray = field(repr=False)
-    silent_order: tuple[int, ...] = field(repr=False)
+    The constructor makes a model of symbols, and `of_family` one of any other family.
+    """
+
+    family: Family
+    is_silent: np.ndarray
+    is_end: np.ndarray
+    has_end: bool
+    # Where a path may stop: in an end state if there is one, else in any emitting state.
+    is_final: np.ndarray
+    silent_order: tuple[int, ...]
 
     def __init__(
         self, states: Iterable[object], symbols: Iterable[object], initial: Any, transitions: Any, emissions: Any
     ) -> None:
-        self._fill(states, initial, transitions)
-        vars(self).update(symbols=checked_names(symbols, "symbol"))
-        self._set_table("emissions", read_table("emissions", emissions, self.states, self.symbols))
-        check_sums("emissions", self.tables["emissions"], self.states, may_be_empty=True)
-        is_silent = self.emissions.sum(axis=1) == 0
-        if is_silent.all():
-            raise ModelError("No state emits anything. Give at least one state emissions.")
-        only_loops = sums_to_one(self.transitions.diagonal()) & (np.count_nonzero(self.transitions, axis=1) == 1)
-        if (ends := np.flatnonzero(is_silent & only_loops)).size:
-            no_way_out = {int(end): [Fraction(0)] * len(self.states) for end in ends}
-            self._set_table("transitions", self.tables["transitions"].with_rows(no_way_out))
-        check_sums("transitions", self.tables["transitions"], self.states, may_be_empty=is_silent)
-        vars(self).update(is_silent=is_silent, is_end=~self.transitions.any(axis=1))
-        vars(self).update(silent_order=self._sorted_silent_states())
+        self._fill(Categorical, states, initial, transitions, symbols=symbols, emissions=emissions)
 
-    def _sorted_silent_states(self) -> tuple[int, ...]:
-        silent = np.flatnonzero(self.is_silent).tolist()
-        try:
-            sources = {j: [i for i in silent if self.transitions[i, j]] for j in silent}
-            return tuple(TopologicalSorter(sources).static_order())
-        except CycleError as error:
-            cycle = " → ".join(self.states[state] for state in error.args[1])
-            raise ModelError(f"The silent states {cycle} form a cycle. Remove a step, or let one emit.") from None
-
-    def reweighted(self, tables: Mapping[TableName, Table]) -> "HMM":
-        """Unchecked, for re-estimated tables: their rows sum to 1, and no zero or empty row has been filled."""
-        model = object.__new__(HMM)
-        structure = ("states", "symbols", "is_silent", "is_end", "silent_order")
-        vars(model).update({name: getattr(self, name) for name in structure}, tables=tables)
-        vars(model).update({name: table.values for name, table in tables.items()}, initial=tables["initial"].values[0])
+    @classmethod
+    def of_family(
+        cls, family: type[Family], states: Iterable[object], initial: Any, transitions: Any, **parameters: Any
+    ) -> Self:
+        model = object.__new__(cls)
+        model._fill(family, states, initial, transitions, **parameters)
         return model
 
-    def _extra_names(self) -> dict[str, tuple[str, ...]]:
-        return {"symbols": self.symbols}
+    def _fill(
+        self, kind: type[Family], states: Iterable[object], initial: Any, transitions: Any, **parameters: Any
+    ) -> None:
+        start, steps = self._read_chain(states, initial, transitions)
+        family = kind(self.states, **parameters)
+        is_silent = family.is_silent
+        if is_silent.all():
+            raise ModelError("No state emits anything. Give at least one state emissions.")
+        steps = with_ends_closed(steps, is_silent)
+        check_sums("transitions", steps, self.states, may_be_empty=is_silent)
+        is_end = read_only(steps.is_empty)
+        self._set_tables(start, steps, family.tables)
+        vars(self).update(
+            family=family,
+            is_silent=is_silent,
+            is_end=is_end,
+            has_end=bool(is_end.any()),
+            is_final=is_end if is_end.any() else read_only(~is_silent),
+            silent_order=silent_order(self.states, steps.values, is_silent),
+        )
+
+    def reweighted(self, initial: np.ndarray, transitions: np.ndarray, family: Family) -> Self:
+        """With other numbers, unchecked, and with the same silent and end states. `initial` is a table of one row."""
+        model = object.__new__(type(self))
+        known = vars(self)
+        vars(model).update({name: known[name] for name in _STRUCTURE}, family=family)
+        start = self.tables["initial"].with_values(initial)
+        steps = self.tables["transitions"].with_values(transitions)
+        model._set_tables(start, steps, family.tables)
+        return model
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {"family": type(self.family), **super().arguments, **self.family.arguments}
+
+    def replace(self, **parts: Any) -> Self:
+        return self.of_family(**{**self.arguments, **parts})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (type(self), self.arguments)
+
+    @property
+    def has_symbols(self) -> bool:
+        return "emissions" in self.tables
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        self.require_symbols()
+        return self.family.columns
+
+    @property
+    def emissions(self) -> np.ndarray:
+        self.require_symbols()
+        return self.family.numbers
 
     @property
     def alphabet(self) -> tuple[str, ...]:
         return self.symbols
 
-    @lazy
-    def has_end(self) -> bool:
-        return bool(self.is_end.any())
+    def require_symbols(self) -> None:
+        if not self.has_symbols:
+            raise NoSymbols(f"This needs a model that emits symbols, and this {self.family.name} model emits numbers.")
 
-    @property
-    def is_final(self) -> np.ndarray:
-        """Where a path may stop: in an end state if there is one, else in any emitting state."""
-        return self.is_end if self.has_end else ~self.is_silent
+    def read(self, observations: Observations) -> np.ndarray:
+        return self.family.read(observations)
+
+    def write(self, observations: np.ndarray) -> str:
+        return self.family.write(observations)
+
+    def grids(self) -> list[Grid]:
+        if self.has_symbols:
+            return super().grids()
+        return [*super().grids(), family_grid(self.states, self.family)]
 
     @lazy
     def chain(self) -> MarkovChain:
         """The hidden chain. An end state absorbs."""
-        count = len(self.states)
-        loops = {end: [Fraction(j == end) for j in range(count)] for end in np.flatnonzero(self.is_end).tolist()}
+        states = range(len(self.states))
+        loops = {end: [Fraction(state == end) for state in states] for end in states if self.is_end[end]}
         return MarkovChain(self.states, self.tables["initial"], self.tables["transitions"].with_rows(loops))
+
+
+_STRUCTURE = ("states", "is_silent", "is_end", "has_end", "is_final", "silent_order")
+
+
+def _rebuilt(kind: type[HMM], arguments: dict[str, Any]) -> HMM:
+    return kind.of_family(**arguments)
 
 
 def as_hmm(model: Model) -> HMM:

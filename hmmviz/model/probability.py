@@ -6,8 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from hmmviz.model.errors import InputError, quoted
-from hmmviz.model.limits import MAX_EXPONENT, MAX_NUMBER_LENGTH
-from hmmviz.text.numbers import in_ascii
+from hmmviz.model.limits import MAX_EXPONENT, MAX_MAGNITUDE, MAX_NUMBER_LENGTH
+from hmmviz.text.numbers import in_ascii, show
 
 ONE_WITH_FLOAT_NOISE = 1 + 1e-9
 
@@ -20,7 +20,8 @@ def parse_number(value: object) -> Fraction:
     if isinstance(value, Fraction):
         return value
     if isinstance(value, bool) or not isinstance(value, str | numbers.Real | Decimal):
-        raise InputError(f"{quoted(type(value).__name__ if isinstance(value, list | dict) else value)} is not a number")
+        shown = type(value).__name__ if isinstance(value, list | dict) else value
+        raise InputError(f"{quoted(shown)} is not a number")
     text = str(value).strip()
     if len(text) > MAX_NUMBER_LENGTH:
         raise InputError(f"{quoted(text)} is past the limit of {MAX_NUMBER_LENGTH} characters in a number")
@@ -48,4 +49,14 @@ def parse_probability(value: object) -> Fraction:
         raise InputError(f"{quoted(value)} is more than 1; a probability is from 0 to 1")
     if number and not float(number):
         raise InputError(f"{quoted(value)} is below the limit of 5e-324; type 0 or a larger number")
+    return number
+
+
+def parse_pseudocount(value: object) -> Fraction:
+    try:
+        number = parse_number(value)
+    except InputError as error:
+        raise InputError(f"The pseudocount: {error}.") from None
+    if not 0 <= number <= MAX_MAGNITUDE:
+        raise InputError(f"The pseudocount must be from 0 to {show(MAX_MAGNITUDE)}, not {quoted(value)}.")
     return number

@@ -6,15 +6,20 @@ import numpy as np
 
 from hmmviz.model.models import HMM
 from hmmviz.model.rows import shared_out
+from hmmviz.model.table import Table
 
 
 def rounded(model: HMM, original: HMM) -> HMM:
     """In short decimals, but for rows that are the original's own. Nothing possible becomes impossible."""
-    parts = {}
-    for (name, table), before in zip(model.tables.items(), original.tables.values()):
-        rows = {}
-        for i in np.flatnonzero(table.values.any(axis=1)).tolist():
-            is_own = table.values.shape == before.values.shape and (table.values[i] == before.values[i]).all()
-            rows[i] = before.row(i) if is_own else shared_out(Fraction(1), table.row(i), places=4)
-        parts[str(name)] = table.with_rows(rows)
-    return model.replace(**parts)
+    return model.replace(**{str(name): _rounded(table, original.tables[name]) for name, table in model.tables.items()})
+
+
+def _rounded(table: Table, original: Table) -> Table:
+    has_same_shape = table.values.shape == original.values.shape
+    rows = {}
+    for row in np.flatnonzero(table.values.any(axis=1)).tolist():
+        if has_same_shape and (table.values[row] == original.values[row]).all():
+            rows[row] = original.row(row)
+        else:
+            rows[row] = shared_out(Fraction(1), table.row(row), places=4)
+    return table.with_rows(rows)

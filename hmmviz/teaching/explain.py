@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from hmmviz.algorithms.forward_backward import Trellis, backward, forward
-from hmmviz.algorithms.kernels.sweeps import require_possible
+from hmmviz.algorithms.impossible import require_possible
 from hmmviz.algorithms.terms import TOTAL, Cell, Factor, parameter
 from hmmviz.algorithms.viterbi import winners
 from hmmviz.model.batch import Batch
@@ -81,7 +81,7 @@ class PosteriorTable:
     @lazy
     def forward(self) -> Trellis:
         trellis = forward(self.model, self.batch)
-        require_possible(self.model, self.batch, trellis.swept)
+        require_possible(trellis.job, trellis.swept)
         return trellis
 
     @lazy
@@ -110,7 +110,8 @@ def cell_number(table: CellTable, cell: Cell, effort: int = QUICK_FRACTIONS) -> 
         return Number(min(joint.log - total.log, 0), exact)
     depth = len(table) if cell == TOTAL else len(table) - cell.time if table.algorithm == "backward" else cell.time
     is_cheap = depth <= MAX_FRACTION_DEPTH and depth * np.count_nonzero(table.model.transitions) <= effort
-    return Number(float(table.log_cell(cell)), table.fraction(cell) if is_cheap else None)
+    is_exact = is_cheap and table.model.has_symbols
+    return Number(float(table.log_cell(cell)), table.fraction(cell) if is_exact else None)
 
 
 def effort_for(scale: str) -> int:

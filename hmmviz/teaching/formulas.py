@@ -1,13 +1,10 @@
 """An explanation in symbols, in numbers and in words."""
 
+from collections import Counter
 from itertools import islice
 
-import numpy as np
-
-from hmmviz.algorithms.counts import path_counts
 from hmmviz.algorithms.paths import Path
-from hmmviz.algorithms.terms import TOTAL, Cell, Factor, is_missing, parameter
-from hmmviz.model.batch import Batch
+from hmmviz.algorithms.terms import TOTAL, Cell, Factor, parameter
 from hmmviz.model.models import HMM, MISSING
 from hmmviz.model.table import Entry
 from hmmviz.teaching.explain import (
@@ -74,6 +71,10 @@ def _backward_formula(explanation: Explanation, n: Notation) -> list[Inline]:
         sums.append([Span("Σ", sub=f"silent {j}"), " ", *step, " ", *n.cell("backward", now, j)])
     name = cell_name(explanation, n) if cell == TOTAL else n.cell("backward", now, i)
     return [*name, " = ", *joined(sums, " + ")]
+
+
+def is_missing(model: HMM, entry: Entry) -> bool:
+    return entry.table == "emissions" and entry.column == len(model.symbols)
 
 
 def _note(model: HMM, entry: Entry) -> str:
@@ -250,13 +251,7 @@ def path_product(path: Path, scale: str = "probabilities", given_first: bool = F
 
 
 def _powers(path: Path) -> list[tuple[Entry, int]]:
-    unseen = np.full(len(path.indices), len(path.model.symbols))
-    counts = path_counts(path.model, Batch.of(unseen if path.rows is None else path.rows), Batch.of(path.visits))
-    return [
-        (Entry(name, i, j), int(table[i, j]))
-        for name, table in zip(path.model.tables, counts)
-        for i, j in np.argwhere(table).tolist()
-    ]
+    return [pair for pair in Counter(path.factors()).items() if not is_missing(path.model, pair[0])]
 
 
 def path_number(path: Path, given_first: bool = False) -> Number:

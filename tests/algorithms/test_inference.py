@@ -7,7 +7,7 @@ from hmmlearn.hmm import CategoricalHMM
 
 import hmmviz
 from hmmviz import HMM, ImpossibleSequence, backward, best_paths, example, forward, path_probability, posterior, viterbi
-from hmmviz.algorithms.paths import log_path_count
+from hmmviz.algorithms.best_paths import log_path_count
 from hmmviz.model.batch import one_sequence
 from tests.oracle import all_paths, emitting_part, possible_cases, random_case
 

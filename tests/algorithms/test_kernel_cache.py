@@ -8,7 +8,7 @@ import hmmviz
 
 PROGRAM = """
 import hmmviz
-from hmmviz.algorithms.kernels.walks import occupancy
+from hmmviz.algorithms.kernels.distributions import occupancy
 
 print(hmmviz.state_forecast(hmmviz.example("land-of-oz").replace(initial=[1, 0, 0]), 1)[1].tolist())
 print(occupancy.stats.cache_path)
@@ -28,4 +28,4 @@ def test_kernels_run_when_numba_has_nowhere_to_write(tmp_path):
 
 
 def test_kernels_are_cached_otherwise():
-    assert Path(hmmviz.algorithms.kernels.walks.occupancy.stats.cache_path).is_dir()
+    assert Path(hmmviz.algorithms.kernels.distributions.occupancy.stats.cache_path).is_dir()

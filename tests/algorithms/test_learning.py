@@ -1,12 +1,12 @@
 from fractions import Fraction as F
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
 import pytest
 from hmmlearn.hmm import CategoricalHMM
 
 from hmmviz import HMM, baum_welch, count_labelled, example, forward, sample, viterbi, viterbi_training
-from hmmviz.algorithms import baum_welch as learning
 from hmmviz.algorithms.counts import count_by_position, expected_counts
 from hmmviz.algorithms.kernels import sweeps as sweep
 from hmmviz.algorithms.matching import match_states, twin_states
@@ -31,7 +31,7 @@ def test_expected_counts_match_enumeration(in_logs, monkeypatch):
         for name, table in model.tables.items():
             for entry in (Entry(name, *place) for place in np.ndindex(table.values.shape)):
                 assert twice.at(entry) == pytest.approx(2 * uses[entry], abs=1e-12)
-                assert count_by_position(model, batch.rows, entry).sum() == pytest.approx(uses[entry], abs=1e-12)
+                assert count_by_position(model, batch, entry).sum() == pytest.approx(uses[entry], abs=1e-12)
                 assert sum(exact[entry]) == uses[entry]
 
 
@@ -68,16 +68,17 @@ def test_training_never_falls_and_every_iterate_is_a_model(train, score):
         assert forward(rounded(run.model, model), observations).probability > 0
 
 
-def test_small_jobs_train_as_large_ones_do(monkeypatch):
+def test_training_in_logs_equals_training_rescaled(monkeypatch):
     trap = HMM("ab", "HT", [0.5, 0.5], np.eye(2), [[0.6, 0.4], [0.4, 0.6]])
-    cases = [*possible_cases(80), (trap, "H" * 900 + "T" * 1000), (example("lunch"), "B I S B")]
-    settings = {"max_iterations": 40, "tolerance": 0, "hold": ["initial"]}
+    cases = [*possible_cases(40), (trap, "H" * 900 + "T" * 1000), (example("lunch"), "B I S B")]
+    settings = {"max_iterations": 15, "tolerance": 0, "hold": ["initial"]}
     runs = [[baum_welch(*case, **settings, pseudocount=extra) for case in cases for extra in (0, 0.5)]]
-    monkeypatch.setattr(learning, "SMALL_JOB", 0)
+    monkeypatch.setattr(sweep, "scaled_sweep", lambda *job: False)
     runs.append([baum_welch(*case, **settings, pseudocount=extra) for case in cases for extra in (0, 0.5)])
-    for small, large in zip(*runs):
-        np.testing.assert_allclose(small.log_likelihoods, large.log_likelihoods, atol=1e-9)
-        np.testing.assert_allclose(small.model.transitions, large.model.transitions, atol=1e-9)
+    for number, (rescaled, in_logs) in enumerate(zip(*runs)):
+        for name in ("log_likelihoods", "model.transitions"):
+            read = attrgetter(name)
+            np.testing.assert_allclose(read(rescaled), read(in_logs), atol=1e-9, err_msg=f"case {number}")
 
 
 def test_held_rows_pseudocounts_and_stopping():
@@ -122,7 +123,7 @@ def test_the_climb_lies_on_the_landscape(second):
     model, entries = example("casino"), [Entry("emissions", 1, 5), second]
     dials, batch = Dials(model, entries), one_sequence(model, "3166626664125366")
     run, surface = dials.climb(batch), dials.landscape(batch, np.array([0.2, 0.7]))
-    track = np.array([[tables.at(entry) for entry in entries] for tables in run.models.tables])
+    track = np.array([[float(iterate.exact(entry)) for entry in entries] for iterate in run.models])
     np.testing.assert_allclose(dials.log_likelihoods(batch, track), run.log_likelihoods)
     assert (np.diff(run.log_likelihoods) > -1e-12).all() and run.iterations > 2
     assert surface[0, 1] == pytest.approx(forward(dials.adopted(F("0.7"), F("0.2")), batch).log_probability)

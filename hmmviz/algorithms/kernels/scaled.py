@@ -1,4 +1,4 @@
-"""The rescaled sweep: forward, or backward when given the transposed model and `reverse`."""
+"""The rescaled sweep: forward, or backward when given the reversed weights and `reverse`."""
 
 import math
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy import ndarray as Array
 
 from hmmviz.algorithms.kernels import inlined, kernel
+from hmmviz.algorithms.kernels.arrays import Columns, Steps, Weights
 
 # A sum this large has lost nothing that matters to terms that underflowed.
 TINY = 1e-280
@@ -14,96 +15,89 @@ RESCALE_ABOVE = 2.0**30
 
 
 @kernel
-def scaled_sweep(
-    into: Array,
-    entry: Array,
-    leave: Array,
-    silent: Array,
-    likelihoods: Array,
-    rows: Array,
-    bounds: Array,
-    reverse: bool,
-    cells: Array,
-    shifts: Array,
-    totals: Array,
-) -> bool:
-    """Fill the table and each sequence's (log2 of total, shift). False if a non-zero cell neared underflow.
-
-    `into[j, i]` is the step from i to j. A table with one row for each sequence gets only the last column swept.
-    """
-    size = len(entry)
-    column, arriving = np.empty(size), np.empty(size)
-    job = (into, entry, leave, silent, likelihoods, rows, bounds, reverse, cells, shifts, totals, column, arriving)
-    if len(silent) or size not in (2, 4):
-        return _sweep(size, len(silent), *job)
-    return _sweep(2, 0, *job) if size == 2 else _sweep(4, 0, *job)
+def scaled_sweep(weights: Weights, steps: Steps, columns: Columns, reverse: bool) -> bool:
+    """Fill the columns. False if a cell that is not 0 neared underflow."""
+    size = len(weights.into)
+    silent_count = len(weights.silent)
+    scratch = (np.empty(size), np.empty(size))
+    if size == 2 and not silent_count:
+        return _sweep((2, 0), weights, steps, columns, reverse, scratch)
+    if size == 4 and not silent_count:
+        return _sweep((4, 0), weights, steps, columns, reverse, scratch)
+    return _sweep((size, silent_count), weights, steps, columns, reverse, scratch)
 
 
 @kernel
-def scaled_totals(
-    into: Array, entry: Array, leave: Array, silent: Array, likelihoods: Array, rows: Array, bounds: Array
-) -> Array:
-    """log2 of one sequence's total under each of a stack of models; +inf where the log sweep is needed."""
-    results = np.empty(len(into))
-    cells, shifts, totals = np.empty((1, len(leave))), np.empty(1, np.int64), np.empty((1, 2))
-    for m in range(len(into)):
-        job = (into[m], entry[m], leave, silent, likelihoods[m], rows, bounds, len(into) < 0, cells, shifts, totals)
-        results[m] = totals[0, 0] + totals[0, 1] if scaled_sweep(*job) else np.inf
+def scaled_totals(stack: Weights, steps: Steps, columns: Columns, reverse: bool) -> Array:
+    """The base-2 log of one sequence's total under many models, leaving offsets aside; +inf where logs are needed.
+
+    The stack's `into`, `entry` and `likelihoods` have one more axis, for the model.
+    """
+    results = np.empty(len(stack.into))
+    for m in range(len(results)):
+        weights = Weights(stack.into[m], stack.entry[m], stack.leave, stack.silent, stack.likelihoods[m], stack.offsets)
+        is_safe = scaled_sweep(weights, steps, columns, reverse)
+        results[m] = columns.totals[0, 0] + columns.totals[0, 1] if is_safe else np.inf
     return results
 
 
 @inlined
 def _sweep(
-    size: int,
-    silent_count: int,
-    into: Array,
-    entry: Array,
-    leave: Array,
-    silent: Array,
-    likelihoods: Array,
-    rows: Array,
-    bounds: Array,
+    sizes: tuple[int, int],
+    weights: Weights,
+    steps: Steps,
+    columns: Columns,
     reverse: bool,
-    cells: Array,
-    shifts: Array,
-    totals: Array,
-    column: Array,
-    arriving: Array,
+    scratch: tuple[Array, Array],
 ) -> bool:
+    size, silent_count = sizes
+    into, entry, leave, silent, likelihoods, _ = weights
+    rows, bounds, open_ended = steps
+    cells, shifts, totals = columns
+    column, arriving = scratch
     keep = len(cells) >= len(rows) + len(totals)
+    missing = len(likelihoods) - 1
     for n in range(len(totals)):
-        first, length, shift = bounds[n], bounds[n + 1] - bounds[n], 0
+        first = bounds[n]
+        length = bounds[n + 1] - first
+        ending = int(open_ended[n])
+        shift = 0.0
         for j in range(size):
             column[j] = 0.0
         for step in range(length + 1):
+            is_last = step == length
+            # Silent states are reached from within the column.
             for k in range(silent_count):
                 j = silent[k]
-                column[j] = (entry[j] if step == 0 else 0.0) + _dot(size, into, j, column)
-                if column[j] < TINY and (column[j] > 0 or _is_fed(size, into, j, column)):
+                column[j] = _dot(size, into, j, column) + (entry[ending, j] if step == 0 else 0.0)
+                if _is_lost(size, into, j, column, column[j]):
                     return False
             _multiply(size, into, column, arriving)
             if step == 0:
                 for j in range(size):
-                    arriving[j] += entry[j]
-            if keep or step == length:
-                place = np.uint64(first + n + (length - step if reverse else step) if keep else n)
+                    arriving[j] += entry[ending, j]
+            if keep or is_last:
+                time = length - step if reverse else step
+                # Unsigned, an index needs no check for counting from the end.
+                place = np.uint64(first + n + time if keep else n)
                 shifts[place] = shift
                 for j in range(size):
                     cells[place, j] = arriving[j] if reverse else column[j]
-            last = step == length
-            row = np.uint64(len(likelihoods) - 1 if last else rows[first + (length - 1 - step if reverse else step)])
-            total, smallest = 0.0, 1.0
+            observed = first + length - 1 - step if reverse else first + step
+            row = np.uint64(missing if is_last else rows[np.uint64(observed)])
+            total = 0.0
+            smallest = 1.0
             for j in range(size):
                 value = arriving[j] * likelihoods[row, j]
                 total += value
-                smallest = min(smallest, value)
+                smallest = min(smallest, min(value, arriving[j]))
             if smallest < TINY:
                 for j in range(size):
-                    if arriving[j] < TINY and (arriving[j] > 0 or _is_fed(size, into, j, column)):
+                    if _is_lost(size, into, j, column, arriving[j]):
                         return False
                     if arriving[j] * likelihoods[row, j] < TINY and arriving[j] > 0 and likelihoods[row, j] > 0:
                         return False
-            if last:
+            if is_last:
                 break
             for j in range(size):
                 column[j] = arriving[j] * likelihoods[row, j]
@@ -113,13 +107,15 @@ def _sweep(
                 factor = math.ldexp(1.0, -exponent)
                 for j in range(size):
                     column[j] *= factor
-        total, is_possible = 0.0, False
+        total = 0.0
+        is_possible = False
         for j in range(size):
-            total += column[j] * leave[j]
-            is_possible |= column[j] > 0 and leave[j] > 0
+            total += column[j] * leave[ending, j]
+            is_possible |= column[j] > 0 and leave[ending, j] > 0
         if is_possible and total < TINY:
             return False
-        totals[n, 0], totals[n, 1] = np.log2(total), shift
+        totals[n, 0] = np.log2(total)
+        totals[n, 1] = shift
     return True
 
 
@@ -148,9 +144,11 @@ def _multiply(size: int, into: Array, column: Array, arriving: Array) -> None:
 
 
 @inlined
-def _is_fed(size: int, into: Array, j: int, column: Array) -> bool:
-    """Whether a cell that came out as 0 has a non-zero term after all."""
-    fed = False
+def _is_lost(size: int, into: Array, j: int, column: Array, arrived: float) -> bool:
+    """Whether what arrived in state j is too small to trust. A 0 is, if it has a term that is not 0 after all."""
+    if arrived >= TINY:
+        return False
+    is_fed = arrived > 0
     for i in range(size):
-        fed |= (into[j, i] > 0) & (column[i] > 0)
-    return fed
+        is_fed |= (into[j, i] > 0) & (column[i] > 0)
+    return is_fed

@@ -1,108 +1,95 @@
-"""Between models and kernels: the arrays that go in, and the tables that come out."""
+"""Running a sweep, rescaled or in logs, and reading the table that it fills."""
 
-import math
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass
 
 import numpy as np
 
+from hmmviz.algorithms.kernels.arrays import LN2, Columns, Steps, Weights, log2
+from hmmviz.algorithms.kernels.job import Job
 from hmmviz.algorithms.kernels.logs import log_sweep
 from hmmviz.algorithms.kernels.scaled import scaled_sweep
-from hmmviz.algorithms.kernels.weights import LN2, Weights, log2
-from hmmviz.model.batch import Batch
-from hmmviz.model.errors import ImpossibleSequence, quoted
-from hmmviz.model.models import HMM, MISSING
+from hmmviz.model.lazy import lazy
 
-# Multiplications from which a second thread pays for its start.
-WORTH_A_THREAD = 1_000_000
-
-A = TypeVar("A")
-B = TypeVar("B")
+# No float is left after a shift by this much.
+BEYOND_FLOATS = 5000
 
 
-class Swept(NamedTuple):
-    """A kernel's table: true values are `cells` × 2 ** `shifts`, with the cells in base-2 logs if `in_logs`."""
+@dataclass(eq=False)
+class Swept:
+    """A filled table, whose cells are base-2 logs if `in_logs`."""
 
-    cells: np.ndarray
-    shifts: np.ndarray
-    totals: np.ndarray
+    columns: Columns
+    steps: Steps
+    offsets: np.ndarray
     in_logs: bool
+    reverse: bool = False
 
-    @property
+    @lazy
     def log_totals(self) -> np.ndarray:
-        return (self.totals[:, 0] + self.totals[:, 1]) * LN2
+        totals = self.columns.totals
+        logs = totals[:, 0] + totals[:, 1]
+        if np.count_nonzero(self.offsets):
+            owners = np.repeat(np.arange(len(logs)), np.diff(self.steps.bounds))
+            logs += np.bincount(owners, self.offsets[self.steps.rows], len(logs))
+        return logs * LN2
 
-    @property
+    @lazy
     def log_total(self) -> float:
         """Of all the sequences together."""
-        return (
-            (self.totals.item(0) + self.totals.item(1)) * LN2 if len(self.totals) == 1 else float(self.log_totals.sum())
-        )
+        return float(self.log_totals.sum())
 
-    def log2_cells(self, columns: slice = slice(None)) -> np.ndarray:
-        return self.cells[columns] if self.in_logs else log2(self.cells[columns])
+    def log2_cells(self, times: slice = slice(None)) -> np.ndarray:
+        """Each column up to a constant of its own."""
+        cells = self.columns.cells[times]
+        return cells if self.in_logs else log2(cells)
 
-    def log_values(self, columns: slice) -> np.ndarray:
-        return (self.log2_cells(columns) + self.shifts[columns, None]) * LN2
+    @lazy
+    def _powers(self) -> np.ndarray:
+        """For a single sequence, the power of 2 that makes each column's cells true values."""
+        if not self.offsets.any():
+            return self.columns.shifts
+        offsets = self.offsets[self.steps.rows]
+        if self.reverse:
+            return self.columns.shifts + np.append(np.cumsum(offsets[::-1])[::-1], 0)
+        return self.columns.shifts + np.append(0, np.cumsum(offsets))
 
-    def values(self, columns: slice) -> np.ndarray:
-        if self.in_logs:
-            return np.exp2(self.cells[columns] + self.shifts[columns, None])
-        return np.ldexp(self.cells[columns], self.shifts[columns, None])
+    def log_values(self, times: slice) -> np.ndarray:
+        return (self.log2_cells(times) + self._powers[times, None]) * LN2
+
+    def values(self, times: slice) -> np.ndarray:
+        cells = self.columns.cells[times]
+        powers = self._powers[times, None]
+        # A product of densities may pass the largest float.
+        with np.errstate(over="ignore"):
+            if self.in_logs:
+                return np.exp2(cells + powers)
+            return np.ldexp(cells, powers.clip(-BEYOND_FLOATS, BEYOND_FLOATS).astype(np.int32))
 
 
-def _empty_table(weights: Weights, batch: Batch, keep: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    columns = len(batch) + (len(batch.rows) if keep else 0)
-    return np.empty((columns, len(weights.entry))), np.empty(columns, np.int64), np.empty((len(batch), 2))
+def sweep(job: Job, reverse: bool = False, keep: bool = True, steps: Steps | None = None) -> Swept:
+    """Forward or backward: rescaled while that is safe, else in logs. Without `keep`, only the last column.
 
-
-def sweep(weights: Weights, batch: Batch, reverse: bool = False, keep: bool = True) -> Swept:
-    """Forward or backward: rescaled while that is safe, else in logs. Without `keep`, only the last column."""
-    weights = weights.reversed() if reverse else weights
-    table = _empty_table(weights, batch, keep)
-    is_safe = scaled_sweep(*weights, batch.rows, batch.bounds, reverse, *table)
+    `steps` is a part of the job's own, if not all are wanted.
+    """
+    steps = steps or job.steps
+    columns = Columns.empty(steps, len(job.model.states), keep)
+    weights = _facing(job.scaled, reverse)
+    is_safe = scaled_sweep(weights, steps, columns, reverse)
     if not is_safe:
-        log_sweep(*weights.in_logs(), batch.rows, batch.bounds, reverse, *table, False)
-    return Swept(*table, in_logs=not is_safe)
+        log_sweep(_facing(job.logs, reverse), steps, columns, reverse, False)
+    return Swept(columns, steps, weights.offsets, in_logs=not is_safe, reverse=reverse)
 
 
-def best_sweep(log_weights: Weights, batch: Batch) -> Swept:
-    table = _empty_table(log_weights, batch, keep=True)
-    log_sweep(*log_weights, batch.rows, batch.bounds, False, *table, True)
-    return Swept(*table, in_logs=True)
+def _facing(weights: Weights, reverse: bool) -> Weights:
+    return weights.reversed() if reverse else weights
 
 
-def is_large(weights: Weights, batch: Batch) -> bool:
-    return len(batch.rows) * (weights.into.size + 16) >= WORTH_A_THREAD
+def sweep_in_logs(log_weights: Weights, steps: Steps, best: bool, keep: bool = True) -> Swept:
+    """Forward or, with `best`, Viterbi's table."""
+    columns = Columns.empty(steps, len(log_weights.into), keep)
+    log_sweep(log_weights, steps, columns, False, best)
+    return Swept(columns, steps, log_weights.offsets, in_logs=True)
 
 
-def both(first: Callable[[], A], second: Callable[[], B], at_once: bool) -> tuple[A, B]:
-    if not at_once:
-        return first(), second()
-    with ThreadPoolExecutor(1) as pool:
-        later = pool.submit(second)
-        return first(), later.result()
-
-
-def sweep_both_ways(weights: Weights, batch: Batch) -> tuple[Swept, Swept]:
-    at_once = is_large(weights, batch)
-    return both(lambda: sweep(weights, batch), lambda: sweep(weights, batch, reverse=True), at_once)
-
-
-def require_possible(model: HMM, batch: Batch, table: Swept) -> None:
-    """Raise ImpossibleSequence if a sequence has no path through this forward or Viterbi table."""
-    if table.log_total > -math.inf:
-        return
-    n = int(table.totals[:, 0].argmin())
-    columns = slice(batch.bounds[n] + n + 1, batch.bounds[n + 1] + n + 1)
-    dead = np.flatnonzero(np.isneginf(table.log2_cells(columns)).all(axis=1))
-    which = "The observations are" if len(batch) == 1 else f"Sequence {n + 1} is"
-    if len(dead):
-        position = int(dead[0]) + 1
-        symbol = (*model.symbols, MISSING)[batch[n][position - 1]]
-        cause = f"no path can emit {quoted(symbol)} at position {position:,}"
-    else:
-        position = len(batch[n]) + 1
-        cause = f"no path can reach the end after position {position - 1:,}"
-    raise ImpossibleSequence(f"{which} impossible under this model: {cause}.", position)
+def best_sweep(job: Job) -> Swept:
+    return sweep_in_logs(job.logs, job.steps, best=True)

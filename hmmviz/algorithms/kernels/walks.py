@@ -1,11 +1,30 @@
-"""Random walks, and the exact distribution of what they count."""
+"""Random walks through a model's states."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
 
 from hmmviz.algorithms.kernels import inlined, kernel
 
-NEGLIGIBLE = 1e-30
+
+class Walker(NamedTuple):
+    """`moves` is cumulative, and its last row is the start."""
+
+    moves: Array
+    is_silent: Array
+    is_end: Array
+    seed: np.uint64
+
+
+class Walks(NamedTuple):
+    """Sequences `first` and on. If `states` has room, it gets each visit, and `shares` a random share for it."""
+
+    first: int
+    lengths: Array
+    cut: Array
+    states: Array
+    shares: Array
 
 
 @inlined
@@ -17,51 +36,46 @@ def _mixed(counter: np.uint64) -> np.uint64:
 
 
 @inlined
-def _pick(cumulative: Array, row: int, stream: np.uint64, draw: int) -> int:
+def _share(stream: np.uint64, draw: int) -> float:
     bits = _mixed(stream + np.uint64(draw) * np.uint64(0x9E3779B97F4A7C15))
-    uniform, choice = (bits >> np.uint64(11)) * 2.0**-53, 0
+    return (bits >> np.uint64(11)) * 2.0**-53
+
+
+@inlined
+def _pick(cumulative: Array, row: int, share: float) -> int:
+    choice = 0
     for k in range(cumulative.shape[1]):
-        choice += cumulative[row, k] <= uniform
+        choice += cumulative[row, k] <= share
     return choice
 
 
 @kernel
-def walk(
-    moves: Array,
-    emissions: Array,
-    is_silent: Array,
-    is_end: Array,
-    seed: np.uint64,
-    first: int,
-    cap: int,
-    budget: int,
-    keep_silent: bool,
-    lengths: Array,
-    cut: Array,
-    states: Array,
-    symbols: Array,
-) -> bool:
-    """Draw sequences of at most `cap` symbols, recording them if `states` has room. False past `budget` in all.
+def walk(walker: Walker, walks: Walks, cap: int, budget: int, keep_silent: bool) -> bool:
+    """Draw sequences of at most `cap` observations. False past `budget` visits in all.
 
-    The tables are cumulative, and the last row of `moves` is the start. Each draw depends only on the seed, the
-    sequence and the step, so a small change to the model changes few sequences. A silent visit has symbol -1.
+    Each draw depends only on the seed, the sequence and the step, so a small change to the model changes few sequences.
     """
+    moves, is_silent, is_end, seed = walker
+    first, lengths, cut, states, shares = walks
     used = 0
     for n in range(len(lengths)):
         stream = _mixed(_mixed(seed) + np.uint64(first + n))
-        state, length, step = len(moves) - 1, 0, 0
+        state = len(moves) - 1
+        length = 0
+        draw = 0
+        cut[n] = False
         while True:
-            step += 2
-            state = _pick(moves, state, stream, step)
-            silent = is_silent[state]
-            if length == cap and not silent:
+            draw += 2
+            state = _pick(moves, state, _share(stream, draw))
+            emits = not is_silent[state]
+            if emits and length == cap:
                 cut[n] = True
                 break
-            length += not silent
-            if keep_silent or not silent:
+            length += emits
+            if emits or keep_silent:
                 if len(states):
                     states[used] = state
-                    symbols[used] = -1 if silent else _pick(emissions, state, stream, step + 1)
+                    shares[used] = _share(stream, draw + 1)
                 used += 1
             if is_end[state]:
                 break
@@ -69,56 +83,3 @@ def walk(
         if used > budget:
             return False
     return True
-
-
-@kernel
-def count_distribution(initial: Array, transitions: Array, stops: Array, hits: Array, cap: int) -> Array:
-    """P(count = c) over the first `cap` symbols, when a symbol from state j counts with probability `hits[j]`."""
-    size = len(initial)
-    result = np.zeros(cap + 1)
-    arrived, counted = np.zeros((cap + 2, size)), np.zeros((cap + 2, size))
-    low = high = 0
-    for j in range(size):
-        arrived[0, j] = initial[j]
-    for time in range(1, cap + 1):
-        high += 1
-        for count in range(low, high + 1):
-            for j in range(size):
-                missed = arrived[count, j] * (1 - hits[j]) if count < high else 0.0
-                counted[count, j] = missed + (arrived[count - 1, j] * hits[j] if count > low else 0.0)
-        for count in range(low, high + 1):
-            for j in range(size):
-                arrived[count, j] = 0.0
-            for i in range(size):
-                mass = counted[count, i]
-                result[count] += mass * (stops[i] if time < cap else 1.0)
-                if mass > NEGLIGIBLE:
-                    for j in range(size):
-                        arrived[count, j] += mass * transitions[i, j]
-        while low < high and _is_empty(arrived, low):
-            low += 1
-        while low < high and _is_empty(arrived, high):
-            high -= 1
-    return result
-
-
-@inlined
-def _is_empty(table: Array, row: int) -> bool:
-    total = 0.0
-    for j in range(table.shape[1]):
-        total += table[row, j]
-    return total == 0
-
-
-@kernel
-def occupancy(initial: Array, transitions: Array, steps: int) -> Array:
-    """Row t is the distribution after t steps."""
-    result = np.zeros((steps, len(initial)))
-    for time in range(steps):
-        for i in range(len(initial)):
-            if time == 0:
-                result[0, i] = initial[i]
-            else:
-                for j in range(len(initial)):
-                    result[time, j] += result[time - 1, i] * transitions[i, j]
-    return result

@@ -5,9 +5,10 @@ from itertools import islice
 
 import numpy as np
 
+from hmmviz.algorithms.best_paths import best_paths, log_path_count
 from hmmviz.algorithms.comparison import are_tied
 from hmmviz.algorithms.cost import affordable_paths
-from hmmviz.algorithms.paths import Path, best_paths, log_path_count, read_path
+from hmmviz.algorithms.paths import Path, read_path
 from hmmviz.figures.heatmap import Marks, path_cells
 from hmmviz.model.errors import InputError
 from hmmviz.model.observations import as_text

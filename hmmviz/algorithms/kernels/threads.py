@@ -1,0 +1,28 @@
+"""Two sweeps at once, when they are long enough. The kernels release the GIL."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from hmmviz.algorithms.kernels.job import Job
+
+# Multiplications from which a second thread pays for its start.
+WORTH_A_THREAD = 1_000_000
+# What a step costs beside its transitions, in multiplications.
+STEP_OVERHEAD = 16
+
+Result = TypeVar("Result")
+
+
+def is_large(job: Job) -> bool:
+    return len(job.steps.rows) * (job.model.transitions.size + STEP_OVERHEAD) >= WORTH_A_THREAD
+
+
+def both(job: Job, first: Callable[[], Result], second: Callable[[], Result]) -> tuple[Result, Result]:
+    if not is_large(job):
+        return first(), second()
+    # Read here, the weights are not worked out by each thread.
+    _ = job.scaled
+    with ThreadPoolExecutor(1) as pool:
+        later = pool.submit(second)
+        return first(), later.result()

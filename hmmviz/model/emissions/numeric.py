@@ -1,0 +1,207 @@
+"""What every family of numbers shares, so that a new one is its parameters and four formulas."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import FrozenInstanceError, dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from hmmviz.model.containers import is_absent
+from hmmviz.model.emissions.family import Lookup
+from hmmviz.model.errors import InputError, ModelError, all_quoted, quoted
+from hmmviz.model.limits import MAX_MAGNITUDE
+from hmmviz.model.measurements import number_text, read_numbers, refuse_first
+from hmmviz.model.names import MISSING
+from hmmviz.model.observations import Observations
+from hmmviz.model.positions import CODE
+from hmmviz.model.probability import parse_number
+from hmmviz.model.table import Table, TableName, read_only
+from hmmviz.model.table_input import by_position
+from hmmviz.text.numbers import MOST_DIGITS, show
+
+# Without data, a random start is fitted to this many of each state's own values.
+TYPICAL_VALUES = 50
+# How much a random start's state weighs the data outside its own stretch.
+BACKGROUND_WEIGHT = 0.02
+WHOLE_DIGITS = 12
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One number that each emitting state has. `name` is its argument and attribute, such as "rates"."""
+
+    name: str
+    title: str
+    lowest: float = -MAX_MAGNITUDE
+    highest: float = MAX_MAGNITUDE
+
+    def allows(self, numbers: Any) -> Any:
+        return (numbers >= self.lowest) & (numbers <= self.highest)
+
+    def read(self, source: Any, states: tuple[str, ...]) -> np.ndarray:
+        """From a list or a dict by name. A state that is given none gets NaN."""
+        numbers = np.full(len(states), np.nan)
+        for state, given in by_position(source, states, f"The list of {self.name}", "entries"):
+            try:
+                numbers[state] = np.nan if is_absent(given) else self._checked(given)
+            except InputError as error:
+                raise ModelError(f"{self.title}: {states[state]}: {error}.") from None
+        return numbers
+
+    def _checked(self, given: object) -> float:
+        number = parse_number(given)
+        if abs(number) > 2 * MAX_MAGNITUDE or not self.allows(float(number)):
+            raise InputError(f"{quoted(given)} is not from {show(self.lowest)} to {show(self.highest)}")
+        return float(number)
+
+
+class NumericFamily(ABC):
+    """An observation is a float, and NaN if it is missing. A state that was given no parameters is silent.
+
+    Each parameter is an attribute with a number for each state, which is NaN for the silent ones.
+    """
+
+    name: ClassVar[str]
+    parameters: ClassVar[tuple[Parameter, ...]]
+    is_density: ClassVar[bool] = True
+    # From weights too small for a float, a state would only close in on the nearest observation.
+    learns_from_any_weight: ClassVar[bool] = False
+
+    numbers: np.ndarray
+    is_silent: np.ndarray
+    collapsed: bool
+
+    @abstractmethod
+    def log_likelihoods(self, values: np.ndarray) -> np.ndarray:
+        """Natural logs, as [state, value]."""
+
+    @abstractmethod
+    def estimate(self, values: np.ndarray, shares: np.ndarray) -> dict[str, np.ndarray]:
+        """The likeliest parameters, by name, for each row of `shares[state, value]`. The rows sum to 1."""
+
+    @abstractmethod
+    def quantiles(self, state: int, shares: np.ndarray) -> np.ndarray:
+        """The values below which these shares of the state's distribution lie."""
+
+    def term(self, state: int, value: Any) -> str:
+        """The formula for one likelihood, with its numbers in."""
+        given = ", ".join(f"{title} {show(number)}" for title, number in zip(self.columns, self.numbers[state]))
+        return f"{self.name}({self.label(value)}; {given})"
+
+    def floors(self, values: np.ndarray) -> dict[str, float]:
+        """The least that training on these values may make a parameter."""
+        return {}
+
+    def check(self, observations: np.ndarray) -> None:
+        """Refuse values that the family cannot emit with any parameters."""
+        too_large = np.abs(observations, dtype=float) > MAX_MAGNITUDE
+        refuse_first(observations, too_large, f"is past the limit of ±{show(MAX_MAGNITUDE)}")
+
+    def __init__(self, states: tuple[str, ...], **arguments: Any) -> None:
+        names = [parameter.name for parameter in self.parameters]
+        if set(arguments) != set(names):
+            raise ModelError(f"The {self.name} family takes {all_quoted(names)}, not {all_quoted(list(arguments))}.")
+        numbers = np.column_stack([parameter.read(arguments[parameter.name], states) for parameter in self.parameters])
+        is_silent = np.isnan(numbers).all(axis=1)
+        for state, column in np.argwhere(np.isnan(numbers) & ~is_silent[:, None]):
+            lacking = f"{self.columns[column]}: {states[state]} has none"
+            raise ModelError(f"{lacking}. Give a state all of its parameters or, to make it silent, none.")
+        self._fill(numbers, read_only(is_silent), collapsed=False)
+
+    def _fill(self, numbers: np.ndarray, is_silent: np.ndarray, collapsed: bool) -> None:
+        numbers = read_only(numbers + 0.0)
+        vars(self).update(numbers=numbers, is_silent=is_silent, collapsed=collapsed)
+        vars(self).update({parameter.name: column for parameter, column in zip(self.parameters, numbers.T)})
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise FrozenInstanceError(f"cannot assign to field {name!r}")
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {parameter.name: getattr(self, parameter.name) for parameter in self.parameters}
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(parameter.title for parameter in self.parameters)
+
+    @property
+    def tables(self) -> Mapping[TableName, Table]:
+        return {}
+
+    def with_numbers(self, numbers: np.ndarray, collapsed: bool = False) -> Self:
+        family = object.__new__(type(self))
+        family._fill(numbers, self.is_silent, collapsed)
+        return family
+
+    def read(self, observations: Observations) -> np.ndarray:
+        numbers = read_numbers(observations)
+        self.check(numbers)
+        return numbers
+
+    def write(self, observations: np.ndarray) -> str:
+        return " ".join(map(number_text, observations.tolist()))
+
+    def decode(self, observations: np.ndarray) -> list[Any]:
+        return observations.tolist()
+
+    def label(self, value: Any) -> str:
+        if is_absent(value):
+            return MISSING
+        # A whole number keeps all its digits.
+        return show(value, digits=WHOLE_DIGITS if value == round(value) else MOST_DIGITS)
+
+    def lookup(self, observations: np.ndarray) -> Lookup:
+        """Each observation is a value of its own."""
+        is_known = ~np.isnan(observations)
+        values = observations[is_known].astype(float, copy=False)
+        rows = np.full(len(observations), len(values), CODE)
+        rows[is_known] = np.arange(len(values), dtype=CODE)
+        return Lookup(values, rows)
+
+    def reestimated(self, values: np.ndarray, weights: np.ndarray, held: np.ndarray, pseudocount: float = 0) -> Self:
+        """Pseudocounts are for tables of probabilities, so they change nothing here."""
+        totals = weights.sum(axis=1)
+        learning = np.flatnonzero((totals > 0) & ~held)
+        if not len(learning):
+            return self
+        with np.errstate(divide="ignore", over="ignore"):
+            estimates = self.estimate(values, weights[learning] / totals[learning, None])
+        floors = self.floors(values)
+        numbers = self.numbers.copy()
+        collapsed = False
+        for column, parameter in enumerate(self.parameters):
+            floor = floors.get(parameter.name, -np.inf)
+            estimate = np.maximum(estimates[parameter.name], floor)
+            # Data that is all alike can ask for what is out of range, such as an sd of 0.
+            is_allowed = parameter.allows(estimate)
+            numbers[learning[is_allowed], column] = estimate[is_allowed]
+            collapsed |= bool((estimate == floor).any() or not is_allowed.all())
+        return self.with_numbers(numbers, collapsed)
+
+    def draw(self, states: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        drawn = np.empty(len(states))
+        for state in np.unique(states).tolist():
+            is_here = states == state
+            # A share of exactly 0 may have no finite quantile.
+            drawn[is_here] = self.quantiles(state, np.maximum(shares[is_here], 2.0**-54))
+        return drawn
+
+    def blank(self, states: tuple[str, ...], is_silent: np.ndarray) -> Self:
+        emitting = self.is_silent.argmin()
+        alike = {name: np.where(is_silent, np.nan, numbers[emitting]) for name, numbers in self.arguments.items()}
+        return type(self)(states, **alike)
+
+    def randomised(self, random: np.random.Generator, held: np.ndarray, observations: np.ndarray | None) -> Self:
+        """The sorted observations are cut at random places, and each state is fitted to one stretch."""
+        emitting = np.flatnonzero(~self.is_silent)
+        if observations is None:
+            states = np.repeat(emitting, TYPICAL_VALUES)
+            observations = self.draw(states, random.random(len(states)))
+        values = np.sort(observations[~np.isnan(observations)]).astype(float)
+        cuts = np.sort(random.random(len(emitting) - 1)) * len(values)
+        owners = emitting[np.searchsorted(cuts, np.arange(len(values)))]
+        weights = np.zeros((len(self.is_silent), len(values)))
+        weights[emitting] = BACKGROUND_WEIGHT
+        weights[owners, np.arange(len(values))] = 1
+        return self.reestimated(values, weights, held)

@@ -1,0 +1,32 @@
+"""A model's parameters as tables to read: in a notebook, a worked solution or a homework sheet."""
+
+from typing import TYPE_CHECKING
+
+from hmmviz.model.table import TITLES, TableName
+from hmmviz.text.document import Grid, Inline, state_spans
+from hmmviz.text.numbers import show
+
+if TYPE_CHECKING:
+    from hmmviz.model.emissions.family import Family
+    from hmmviz.model.models import Model
+
+
+def parameter_grid(model: "Model", name: TableName, digits: int = 6) -> Grid:
+    table = model.tables[name]
+    states = state_spans(model.states)
+    row_labels: list[Inline] = [""] if name == "initial" else [*states]
+    column_labels = model.alphabet if name == "emissions" else states
+    title = f"{TITLES[name]} (row → column)" if name == "transitions" else TITLES[name]
+    rows: list[list[Inline]] = [
+        [label, *(table.text(row, column, digits) for column in range(len(column_labels)))]
+        for row, label in enumerate(row_labels)
+    ]
+    return Grid([title, *column_labels], rows)
+
+
+def family_grid(states: tuple[str, ...], family: "Family") -> Grid:
+    """For parameters that are not probabilities, such as means and sds."""
+    rows: list[list[Inline]] = [
+        [label, *map(show, numbers)] for label, numbers in zip(state_spans(states), family.numbers.tolist())
+    ]
+    return Grid([f"{TITLES['emissions']} ({family.name})", *family.columns], rows)
