@@ -15,25 +15,30 @@ from hmmviz.figures.base import (
     clamped,
     fitted,
     literal,
+    text_on,
     text_width,
     tinted,
 )
 from hmmviz.figures.canvas import rectangle
 from hmmviz.figures.drawing import DETAIL_LAYER, FADED_LAYER, Arrow, Drawing
-from hmmviz.figures.geometry import DOWN, UP, straight, towards
+from hmmviz.figures.geometry import DOWN, UP, Scene, straight, towards
 from hmmviz.figures.layout import Layout
 from hmmviz.model.models import HMM, Model
 from hmmviz.model.table import Entry
+from hmmviz.text.numbers import MOST_DIGITS, show
 
 MOST_EMISSION_ARROWS = 8
 MOST_BOXES = 4
 MOST_INNER_BARS = 30
 MOST_LISTED = 8
+PARAMETER_DIGITS = 4
 OPACITY = 0.45
 # In pixels.
 LEAST_HEIGHT_FOR_A_ROW_BELOW = 190
 LEAST_BAR_PITCH = 16
-LEAST_RADIUS_FOR_BARS = 14
+LEAST_RADIUS_FOR_DETAILS = 14
+SMALLEST_FONT = 8
+LINE_HEIGHT = 18
 BOX_HEIGHT = 28
 CARD_HEIGHT = 46
 
@@ -60,7 +65,10 @@ class Picture:
 def picture_of(model: Model, layout: Layout, size: Size) -> Picture:
     if not isinstance(model, HMM):
         return Picture()
-    if layout.kind == "row" and size.height >= LEAST_HEIGHT_FOR_A_ROW_BELOW:
+    has_room_below = layout.kind == "row" and size.height >= LEAST_HEIGHT_FOR_A_ROW_BELOW
+    if not model.has_symbols:
+        return _ParametersBelow(model) if has_room_below else _ParametersInside(model)
+    if has_room_below:
         if np.count_nonzero(model.emissions) <= MOST_EMISSION_ARROWS and len(model.symbols) <= MOST_BOXES:
             return _SymbolBoxes(model)
         if size.width / len(model.states) / len(model.symbols) >= LEAST_BAR_PITCH:
@@ -69,9 +77,56 @@ def picture_of(model: Model, layout: Layout, size: Size) -> Picture:
 
 
 @dataclass(frozen=True)
-class _Symbols(Picture):
+class _Emitted(Picture):
     model: HMM
 
+    def emitting_states(self) -> list[int]:
+        return np.flatnonzero(~self.model.is_silent).tolist()
+
+
+class _Parameters(_Emitted):
+    """For any family of numbers."""
+
+    def lines(self, state: int, digits: int) -> list[str]:
+        family = self.model.family
+        return [f"{title} {show(number, digits)}" for title, number in zip(family.columns, family.numbers[state])]
+
+    def about(self, drawing: Drawing, state: int) -> list[str]:
+        return [literal(line) for line in self.lines(state, MOST_DIGITS)]
+
+
+class _ParametersBelow(_Parameters):
+    """A line for each, under the state."""
+
+    def room_below(self, size: Size) -> float:
+        return LINE_HEIGHT * (len(self.model.family.columns) + 1)
+
+    def draw(self, drawing: Drawing) -> None:
+        width = _width_below(drawing.scene)
+        for state in self.emitting_states():
+            rim = drawing.scene.centres[state] + drawing.scene.radius * DOWN
+            for number, line in enumerate(self.lines(state, PARAMETER_DIGITS), start=1):
+                at = rim + number * LINE_HEIGHT * DOWN
+                drawing.canvas.text(at, fitted(line, width, TEXT_SIZE), colour=drawing.colours[state])
+
+
+class _ParametersInside(_Parameters):
+    """The bare numbers under the state's name, if they fit."""
+
+    def name_lift(self, radius: float) -> float:
+        return _lift_for_details(radius)
+
+    def draw(self, drawing: Drawing) -> None:
+        radius = drawing.scene.radius
+        for state in self.emitting_states():
+            text = ", ".join(show(number, PARAMETER_DIGITS) for number in self.model.family.numbers[state])
+            font = min(SMALL_TEXT, 1.6 * radius / text_width(text, 1))
+            if radius >= LEAST_RADIUS_FOR_DETAILS and font >= SMALLEST_FONT:
+                at = drawing.scene.centres[state] + 0.36 * radius * DOWN
+                drawing.canvas.text(at, text, font, text_on(drawing.colours[state]))
+
+
+class _Symbols(_Emitted):
     def about(self, drawing: Drawing, state: int) -> list[str]:
         row = self.model.emissions[state]
         likeliest = np.argsort(-row, kind="stable")[:MOST_LISTED].tolist()
@@ -80,9 +135,6 @@ class _Symbols(Picture):
             for symbol in likeliest
             if row[symbol]
         ]
-
-    def emitting_states(self) -> list[int]:
-        return np.flatnonzero(~self.model.is_silent).tolist()
 
     def side_by_side(self, middle: complex, pitch: float) -> list[complex]:
         """A place for each symbol."""
@@ -145,10 +197,7 @@ class _Cards(_Symbols):
 
     def draw(self, drawing: Drawing) -> None:
         scene = drawing.scene
-        gutter = 14
-        between = abs(scene.centres[1] - scene.centres[0]) if len(scene.centres) > 1 else scene.size.width
-        width = min(between - gutter, 2 * scene.centres.real.min())
-        pitch = min(40, width / len(self.model.symbols))
+        pitch = min(40, _width_below(scene) / len(self.model.symbols))
         for state in self.emitting_states():
             floor = scene.centres[state] + (scene.radius + 24 + CARD_HEIGHT) * DOWN
             colour = tinted(drawing.colours[state], OPACITY)
@@ -172,11 +221,11 @@ class _InnerBars(_Symbols):
     """Small bars in each node, under its name."""
 
     def name_lift(self, radius: float) -> float:
-        return 0.22 * radius if radius >= LEAST_RADIUS_FOR_BARS else 0
+        return _lift_for_details(radius)
 
     def draw(self, drawing: Drawing) -> None:
         radius = drawing.scene.radius
-        if radius < LEAST_RADIUS_FOR_BARS or len(self.model.symbols) > MOST_INNER_BARS:
+        if radius < LEAST_RADIUS_FOR_DETAILS or len(self.model.symbols) > MOST_INNER_BARS:
             return
         for state in self.emitting_states():
             self.draw_bars(
@@ -188,3 +237,14 @@ class _InnerBars(_Symbols):
                 colour="#fff",
                 layer=DETAIL_LAYER,
             )
+
+
+def _width_below(scene: Scene) -> float:
+    """The width that each state of a row has to itself."""
+    gutter = 14
+    between = abs(scene.centres[1] - scene.centres[0]) if len(scene.centres) > 1 else scene.size.width
+    return min(between - gutter, 2 * scene.centres.real.min())
+
+
+def _lift_for_details(radius: float) -> float:
+    return 0.22 * radius if radius >= LEAST_RADIUS_FOR_DETAILS else 0

@@ -13,7 +13,6 @@ from hmmviz.figures.base import DEFAULT_SIZE, INK, LIT, MUTED, Figure, Size, fit
 from hmmviz.figures.canvas import Canvas, points_trace, rectangle
 from hmmviz.figures.geometry import towards
 from hmmviz.model.models import HMM
-from hmmviz.model.observations import name_at
 from hmmviz.teaching.explain import CellTable, Number, cell_number, effort_for, log_shares, share_text
 from hmmviz.teaching.steps import has_start_column
 from hmmviz.text.palette import state_colour
@@ -171,7 +170,7 @@ class _Grid:
         font = LABEL_SIZE if self.column_width < 150 else 17
         for time in self.times:
             number = f"{time:,}: "
-            seen = name_at(self.model.symbols, self.table.batch.rows[time - 1]) if time else "start"
+            seen = self.model.family.label(self.table.batch.rows[time - 1]) if time else "start"
             room = self.column_width - text_width(number, font) - 4
             at = complex(self.centre(Cell(time, 0)).real, HEADER / 2 - 1)
             self.canvas.text(at, number + fitted(seen, room, font), font)

@@ -1,15 +1,16 @@
 import csv
 import os
+import re
 import shutil
 import subprocess
 
 import numpy as np
 import pytest
 
-from hmmviz import example, forward
+from hmmviz import GaussianHMM, PoissonHMM, example, forward
 from hmmviz.figures.layout import layout_of
 from hmmviz.files.write.csv import csv_text, table_rows
-from hmmviz.files.write.script import hmmlearn_script, hmmviz_script
+from hmmviz.files.write.script import hmmlearn_script, hmmviz_script, textbook_script
 from hmmviz.files.write.tikz import tikz_document
 from hmmviz.teaching.exercises import TASKS, Recipe, answer_key, handout, make_exercise
 from hmmviz.teaching.solution import worked_solution
@@ -19,6 +20,9 @@ from hmmviz.text.markdown import markdown_document
 from tests.oracle import AWKWARD_NAMES, awkward_model
 
 CODES = np.array([0, 4, 7])
+STEPS = [[0.5, 0.4, 0.1], [0.2, 0.7, 0.1], [0, 0, 0]]
+GAUSSIAN = GaussianHMM(["low", "high", "end"], [1, 0, 0], STEPS, means=[-1.5, 3, None], sds=[0.25, 2, None])
+POISSON = PoissonHMM(["low", "high", "end"], [1, 0, 0], STEPS, rates=[0, 7.5, None])
 
 
 def awkward_solution():
@@ -38,6 +42,27 @@ def test_scripts_print_the_same_likelihood(write, model, capsys):
 def test_what_hmmlearn_cannot_express_is_said(name, code, cause):
     with pytest.raises(ValueError, match=cause):
         hmmlearn_script(example(name), np.array([code]))
+
+
+@pytest.mark.parametrize("model", [GAUSSIAN, POISSON])
+def test_scripts_for_models_of_numbers(model, capsys):
+    observations = model.read("0 ? 4")
+    variables = {}
+    exec(hmmviz_script(model, observations), variables)
+    assert variables["model"] == model
+    assert float(capsys.readouterr().out.split()[-1]) == forward(model, "0 ? 4").log_probability
+    for write in (hmmlearn_script, textbook_script):
+        with pytest.raises(ValueError, match="This script is for models that emit symbols"):
+            write(model, observations)
+
+
+def test_tikz_joins_and_labels_the_right_states():
+    source = tikz_document(GAUSSIAN, layout_of(GAUSSIAN).places)
+    steps = re.findall(r"\(s(\d)\) to.*\{(.*)\} \(s(\d)\);", source)
+    assert {(int(i), int(j)): float(value) for i, value, j in steps} == {
+        place: value for place, value in np.ndenumerate(STEPS) if value
+    }
+    assert r"at (s1.north) {Mean: 3 \\ SD: 2};" in source.replace("south", "north")
 
 
 def test_names_stay_text():

@@ -12,10 +12,10 @@ from hmmviz.files.write.book_model import BookModel
 from hmmviz.model.errors import InputError
 from hmmviz.model.limits import MAX_TEXTBOOK_OBSERVATIONS, MAX_TEXTBOOK_TERMS
 from hmmviz.model.models import HMM, Model, as_hmm
-from hmmviz.model.observations import as_text
 from hmmviz.text.numbers import exact_text
 
 _CODES_IN_A_LINE = 25
+_NEEDS_SYMBOLS = "This script is for models that emit symbols, and this one emits numbers."
 
 _IN_DECIMALS = """
 # Floats would underflow on these observations. Decimals reach much further, and the functions take them as they are.
@@ -72,7 +72,7 @@ def hmmviz_script(model: Model, codes: np.ndarray) -> str:
         f"    states={list(model.states)!r},",
     ]
     if isinstance(model, HMM):
-        lines.append(f"    symbols={list(model.symbols)!r},")
+        lines += _family_arguments(model)
     for name in model.tables:
         rows = table_by_name(model, name)
         if name == "initial":
@@ -83,14 +83,28 @@ def hmmviz_script(model: Model, codes: np.ndarray) -> str:
             lines.append("    },")
     lines.append(")")
     if len(codes):
-        lines.append(f"observations = {as_text(model.alphabet, codes)!r}")
+        lines.append(f"observations = {model.write(codes)!r}")
         lines.append('print("log-likelihood:", hmmviz.forward(model, observations).log_probability)')
     return _script(lines)
+
+
+def _family_arguments(model: HMM) -> list[str]:
+    """All but a table of probabilities."""
+    if model.has_symbols:
+        return [f"    symbols={list(model.symbols)!r},"]
+    emitting = np.flatnonzero(~model.is_silent)
+    lines = []
+    for name, numbers in model.family.arguments.items():
+        by_state = {model.states[state]: float(numbers[state]) for state in emitting}
+        lines.append(f"    {name}={by_state!r},")
+    return lines
 
 
 def hmmlearn_obstacle(model: Model, codes: np.ndarray) -> str | None:
     """Why hmmlearn cannot give the same likelihood, if it cannot."""
     hmm = as_hmm(model)
+    if not hmm.has_symbols:
+        return _NEEDS_SYMBOLS
     if hmm.silent_order:
         return "hmmlearn has no silent or end states, so it cannot express this model."
     if not all(np.allclose(table.values.sum(axis=1), 1) for table in hmm.tables.values()):
@@ -125,6 +139,8 @@ def textbook_obstacle(model: Model, codes: np.ndarray) -> str | None:
     """Why there is no script for this model and these observations, if there is none."""
     hmm = as_hmm(model)
     longest = min(MAX_TEXTBOOK_OBSERVATIONS, MAX_TEXTBOOK_TERMS // len(hmm.states) ** 2)
+    if not hmm.has_symbols:
+        return _NEEDS_SYMBOLS
     if not len(codes):
         return "The script works through a sequence. Type some observations first."
     if len(codes) > longest:

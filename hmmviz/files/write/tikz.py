@@ -9,9 +9,10 @@ import numpy as np
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.table import Entry
 from hmmviz.text.latex import escaped
-from hmmviz.text.numbers import show_parameter
+from hmmviz.text.numbers import show, show_parameter
 from hmmviz.text.palette import state_colour
 
+DIGITS = 4
 MOST_EMISSIONS = 6
 # In centimetres.
 PAGE_WIDTH = 22
@@ -51,7 +52,7 @@ def tikz_document(model: Model, places: Sequence[complex]) -> str:
 
 
 def _value(model: Model, entry: Entry) -> str:
-    return escaped(show_parameter(model.exact(entry), digits=4))
+    return escaped(show_parameter(model.exact(entry), DIGITS))
 
 
 def _node(model: Model, state: int, point: complex) -> list[str]:
@@ -71,7 +72,10 @@ def _node(model: Model, state: int, point: complex) -> list[str]:
     ]
 
 
-def _emissions(model: HMM, state: int, is_below: bool) -> str:
+def _emission_notes(model: HMM, state: int) -> list[str]:
+    if not model.has_symbols:
+        parameters = zip(model.family.columns, model.family.numbers[state])
+        return [escaped(f"{title}: {show(number, DIGITS)}") for title, number in parameters]
     emitted = np.flatnonzero(model.emissions[state]).tolist()
     notes = [
         f"{escaped(model.symbols[symbol])}: {_value(model, Entry('emissions', state, symbol))}"
@@ -79,8 +83,12 @@ def _emissions(model: HMM, state: int, is_below: bool) -> str:
     ]
     if len(emitted) > MOST_EMISSIONS:
         notes.append(r"\dots")
+    return notes
+
+
+def _emissions(model: HMM, state: int, is_below: bool) -> str:
     side, anchor = ("below", "south") if is_below else ("above", "north")
-    text = r" \\ ".join(notes)
+    text = r" \\ ".join(_emission_notes(model, state))
     return f"\\node[{side}=2mm, align=left, font=\\footnotesize, text=c{state}] at (s{state}.{anchor}) {{{text}}};"
 
 
