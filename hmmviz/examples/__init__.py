@@ -1,7 +1,7 @@
 """The examples: one model file each, with a hint and, for the core ones, a lesson."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -38,7 +38,7 @@ class LessonStep:
     answer: str
     page: str
     work: Work
-    view: Mapping[str, Any] = field(default_factory=dict)
+    view: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -58,13 +58,11 @@ def load_example(name: str) -> Example:
         raise InputError(f"There is no example {quoted(name)}. The examples are {', '.join(EXAMPLES)}.")
     stored = load_work(files(__name__).joinpath(f"{name}.json").read_bytes())
     work = replace(stored, example=name, extra={})
-    lesson = tuple(
-        LessonStep(step["question"], step["answer"], step["page"], _changed(work, step), step.get("view", {}))
-        for step in stored.extra.get("lesson", ())
-    )
+    lesson = tuple(_lesson_step(step, work) for step in stored.extra.get("lesson", ()))
     return Example(work, stored.extra["hint"], lesson)
 
 
-def _changed(work: Work, step: Mapping[str, Any]) -> Work:
-    work = replace(work, model=work.model.replace(**step.get("model", {})))
-    return work.with_record(Record(step["observations"])) if "observations" in step else work
+def _lesson_step(step: Mapping[str, Any], work: Work) -> LessonStep:
+    if "observations" in step:
+        work = work.with_record(Record(step["observations"]))
+    return LessonStep(question=step["question"], answer=step["answer"], page=step["page"], work=work, view=step["view"])
