@@ -1,14 +1,16 @@
 """Two things side by side: models, paths, and a simulation against its theory."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from hmmviz.algorithms.long_run import n_step_matrix, state_forecast
+from hmmviz.algorithms.paths import Path
 from hmmviz.algorithms.sampling import Sample
-from hmmviz.algorithms.statistics import Distribution, expected_totals
+from hmmviz.algorithms.statistics import Distribution, expected_totals, uncut_mean_length
 from hmmviz.algorithms.what_if import running_log_likelihood
 from hmmviz.model.batch import Batch
 from hmmviz.model.errors import InputError, quoted
@@ -19,6 +21,8 @@ from hmmviz.text.numbers import log_of
 
 # Relative to their size, logs this close differ only by rounding.
 TIE = 1e-12
+# A cap that lowers the mean length by less than this share does not matter.
+NEGLIGIBLE_SHARE = 1e-6
 
 
 def are_tied(first: float, second: float) -> bool:
@@ -28,6 +32,17 @@ def are_tied(first: float, second: float) -> bool:
 
 def agreements(first: np.ndarray, second: np.ndarray) -> int:
     return int(np.count_nonzero(first == second))
+
+
+def running_log_sums(paths: Sequence[Path]) -> np.ndarray:
+    """The log of what the first n paths hold together, for each n from 1."""
+    return np.logaddexp.accumulate([path.log_probability for path in paths])
+
+
+def log_factors(path: Path) -> tuple[float, float]:
+    """The logs of P(path) and of P(observations | path), for a path that is possible."""
+    alone = Path(path.model, path.visits).log_probability
+    return alone, path.log_probability - alone
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +56,8 @@ class LogOdds:
 
 def log_odds(model: Model, other: Model, batch: Batch) -> LogOdds:
     """Above 0, the observations favour `model`. Symbols are matched by name."""
-    if stray := [name for name in model.alphabet if name not in other.alphabet]:
+    lacking = [code for code, name in enumerate(model.alphabet) if name not in other.alphabet]
+    if stray := [model.alphabet[code] for code in lacking if code in batch.rows]:
         raise InputError(f"The other model has no symbol {quoted(stray[0])}, so it cannot read these observations.")
     translated = NameChange(model.alphabet, other.alphabet).codes(batch.rows)
     ours = running_log_likelihood(as_hmm(model), batch)
@@ -89,6 +105,23 @@ def simulated_and_exact_shares(drawn: Sample, count: int, of_states: bool) -> tu
     # Unlike bincount, this makes no wider copy of a large sample.
     tallies = np.histogram(seen, len(expected), (-0.5, len(expected) - 0.5))[0]
     return tallies / max(tallies.sum(), 1), expected / (expected.sum() or 1)
+
+
+@dataclass(frozen=True)
+class MeanLengths:
+    """Of a model's sequences, with a cap on their length and without."""
+
+    capped: float
+    whole: float
+
+    @staticmethod
+    def of(drawn: Sample) -> "MeanLengths":
+        times, _ = expected_totals(drawn.model, drawn.cap)
+        return MeanLengths(float(times.sum()), uncut_mean_length(drawn.model))
+
+    @property
+    def differ(self) -> bool:
+        return self.capped <= self.whole * (1 - NEGLIGIBLE_SHARE)
 
 
 def standard_error(exact: Distribution, count: int) -> float:

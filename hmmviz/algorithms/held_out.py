@@ -9,8 +9,9 @@ from hmmviz.algorithms.baum_welch import Training
 from hmmviz.algorithms.forward_backward import log_likelihoods
 from hmmviz.algorithms.sampling import sample
 from hmmviz.model.batch import Batch, many_sequences
+from hmmviz.model.errors import InputError
 from hmmviz.model.limits import check_length
-from hmmviz.model.models import Model, as_hmm
+from hmmviz.model.models import MarkovChain, Model, as_hmm
 from hmmviz.model.work import Record
 
 HELD_OUT_SHARE = 5
@@ -41,18 +42,33 @@ def sampled_data(model: Model, count: int, length: int, seed: int) -> TrainingDa
 
 def recorded_data(model: Model, records: Sequence[Record], holds_out: bool) -> TrainingData:
     """With `holds_out`, every fifth sequence is kept back, or the last if there are fewer."""
+    whole = _batch_of(model, records)
+    if not holds_out:
+        return TrainingData(whole, truth=_true_states(model, records))
     used = list(records)
-    held_out = None
-    if holds_out:
-        held = slice(min(HELD_OUT_SHARE, len(used)) - 1, None, HELD_OUT_SHARE)
-        held_out = _batch_of(model, used[held])
-        del used[held]
-    truths = [truth for record in used if (truth := record.true_states(model)) is not None]
-    return TrainingData(_batch_of(model, used), held_out, Batch.of(*truths) if len(truths) == len(used) else None)
+    held = slice(min(HELD_OUT_SHARE, len(used)) - 1, None, HELD_OUT_SHARE)
+    held_out = _batch_of(model, used[held])
+    del used[held]
+    return TrainingData(_batch_of(model, used), held_out, _true_states(model, used))
 
 
 def _batch_of(model: Model, records: Sequence[Record]) -> Batch:
-    return many_sequences(as_hmm(model), Batch.of(*(record.codes(model) for record in records)))
+    sequences = []
+    for number, record in enumerate(records, 1):
+        try:
+            sequences.append(record.codes(model))
+        except InputError as error:
+            raise InputError(f"Sequence {number:,}: {error}") from None
+    return many_sequences(as_hmm(model), Batch.of(*sequences))
+
+
+def _true_states(model: Model, records: Sequence[Record]) -> Batch | None:
+    """A plain chain's observations are its states, unless one is missing."""
+    if isinstance(model, MarkovChain):
+        seen = _batch_of(model, records)
+        return None if len(model.states) in seen.rows else seen
+    paths = [path for record in records if (path := record.true_states(model)) is not None]
+    return Batch.of(*paths) if len(paths) == len(records) else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,7 +26,7 @@ from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Control, button, select
 from hmmviz.views.core.panels import Board, Panel, View, heading
-from hmmviz.views.core.settings import Setting, declare, name_from
+from hmmviz.views.core.settings import Setting, declare, name_from, surviving
 from hmmviz.views.shared.diagram import diagram_panel
 from hmmviz.views.shared.histogram import Experiment, histogram_panel
 from hmmviz.views.shared.paths import path_text
@@ -56,7 +56,7 @@ class TrellisCell(Setting[tuple[str, int, str] | None]):
 
     def renamed(self, stored: Any, renaming: Renaming) -> Any:
         cell = self.read(stored)
-        return (*cell[:2], renaming.states.name(cell[2])) if cell else None
+        return self.read((*cell[:2], surviving(renaming.states, cell[2]))) if cell else None
 
     def by_name(self, stored: Any, model: Model) -> Any:
         match stored:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from hmmviz.examples import EXAMPLES, Example, load_example
+from hmmviz.model.work import Work
 from hmmviz.text.document import paragraph, strong
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
@@ -33,7 +34,8 @@ def lesson_of(context: Context) -> Lesson:
         return Lesson(_step_items(context, example, number), is_active=True)
     buttons = [_step_button(context, f"Lesson: {example.lesson[0].question}", 0)] if example.lesson else []
     if work.model != example.work.model:
-        return Lesson([Row([*buttons, button("Restore the example", lambda: Change(opened=example.work))])])
+        restore = button("Restore the example", lambda: Change(opened=_with_present_answers(example.work, context)))
+        return Lesson([Row([*buttons, restore])])
     return Lesson([Words([paragraph(strong("Try this. "), example.hint, tone="info")]), *source, Row(buttons)])
 
 
@@ -61,8 +63,12 @@ def _step_button(context: Context, label: str, number: int) -> Control:
 
 
 def going_to(context: Context, number: int) -> Change:
-    """The student's answers, which are among the work's extras, stay."""
     step = load_example(context.work.example).lesson[number]
     settings = {DECLARED[key]: value for key, value in step.view.items()}
-    opened = replace(step.work, extra=context.work.extra)
+    opened = _with_present_answers(step.work, context)
     return Change({SCALE: None, **settings, STEP: number}, opened=opened, page=step.page)
+
+
+def _with_present_answers(work: Work, context: Context) -> Work:
+    """A student's answers are among the work's extras."""
+    return replace(work, extra=context.work.extra)

@@ -1,9 +1,23 @@
 """Every page's view, by its path. Importing this declares all their settings."""
 
-from hmmviz.views import explore, learn, markov_chain, practice, simulate, step_through, what_if
+from dataclasses import replace
 
-VIEWS = {
-    module.VIEW.path: module.VIEW
-    for module in (explore, step_through, simulate, markov_chain, learn, what_if, practice)
-}
+from hmmviz.views import explore, learn, markov_chain, practice, simulate, step_through, what_if
+from hmmviz.views.core.panels import Board, View, message
+
+ONLY_SYMBOLS = "This model emits numbers. The pages show models of symbols; the library takes both kinds."
+
+
+def _for_symbols(view: View) -> View:
+    """Given a model that emits numbers, the page says so and does nothing else."""
+    refusal = Board([message(ONLY_SYMBOLS)])
+    return replace(
+        view,
+        board=lambda context: view.board(context) if context.model.has_symbols else refusal,
+        controls=lambda context: view.controls(context) if context.model.has_symbols else (),
+    )
+
+
+_PAGES = (explore, step_through, simulate, markov_chain, learn, what_if, practice)
+VIEWS = {page.VIEW.path: _for_symbols(page.VIEW) for page in _PAGES}
 HOME = explore.VIEW.path

@@ -14,7 +14,7 @@ from hmmviz.model.work import Work
 from hmmviz.text.document import Paragraph, Tone, paragraph
 from hmmviz.ui.session.history import History, Snapshot, Step
 from hmmviz.views.core.actions import Change
-from hmmviz.views.core.settings import Cause, Stored, renamed, updated, with_preferences
+from hmmviz.views.core.settings import Cause, Stored, causes_between, renamed, updated, with_preferences
 from hmmviz.views.practice.answers import with_answers_renamed
 
 
@@ -86,12 +86,7 @@ class Workspace:
         self._go_to(snapshot)
 
     def _go_to(self, snapshot: Snapshot) -> None:
-        causes = []
-        if snapshot.work.model != self.model:
-            causes.append(Cause.MODEL)
-        if (snapshot.work.sequences, snapshot.work.selected) != (self.work.sequences, self.work.selected):
-            causes.append(Cause.SEQUENCES)
-        self.settings = updated(self.settings, {}, causes)
+        self.settings = updated(self.settings, {}, causes_between(self.work, snapshot.work))
         self.now = snapshot
         self.notice = None
         self._last_refused = None

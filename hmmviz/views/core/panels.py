@@ -16,6 +16,8 @@ from hmmviz.views.core.screen import COLUMNS
 
 Rows = Iterable[Sequence[object]]
 CellPlace = tuple[int, int]
+# What a cell of an EntryGrid has room for.
+CELL_CHARACTERS = 9
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, Self, TypeVar
 from hmmviz.model.models import Model
 from hmmviz.model.renaming import NameChange, Renaming
 from hmmviz.model.table import Entry
+from hmmviz.model.work import Work
 
 Value = TypeVar("Value")
 # A table, a row and a column. The start's one row is named "".
@@ -21,6 +22,17 @@ class Cause(Enum):
     OTHER_WORK = auto()
     MODEL = auto()
     SEQUENCES = auto()
+    ANSWERS = auto()
+
+
+def causes_between(before: Work, after: Work) -> list[Cause]:
+    """Those that an edit gives, or undoing it. A student's answers are among the work's extras."""
+    has_changed = {
+        Cause.MODEL: after.model != before.model,
+        Cause.SEQUENCES: (after.sequences, after.selected) != (before.sequences, before.selected),
+        Cause.ANSWERS: after.extra != before.extra,
+    }
+    return [cause for cause in has_changed if has_changed[cause]]
 
 
 class Kept(Enum):
@@ -124,7 +136,7 @@ class Name(Choice):
 
     def renamed(self, stored: Any, renaming: Renaming) -> Any:
         change: NameChange = getattr(renaming, self.of)
-        return change.name(stored) if isinstance(stored, str) else None
+        return surviving(change, stored) if isinstance(stored, str) else None
 
     def by_name(self, stored: Any, model: Model) -> Any:
         return name_from(stored, model.states if self.of == "states" else model.alphabet)
@@ -140,7 +152,11 @@ class Parameter(Setting[ParameterName | None]):
 
     def renamed(self, stored: Any, renaming: Renaming) -> Any:
         name = self.read(stored)
-        return renaming.parameter(*name) if name else None
+        if name is None:
+            return None
+        table, row, column = name
+        columns = renaming.symbols if table == "emissions" else renaming.states
+        return self.read((table, surviving(renaming.states, row), surviving(columns, column)))
 
     def by_name(self, stored: Any, model: Model) -> Any:
         match stored:
@@ -148,6 +164,12 @@ class Parameter(Setting[ParameterName | None]):
                 rows, columns = model.labels(table)  # type: ignore[arg-type]
                 return table, name_from(row, rows), name_from(column, columns)
         return stored
+
+
+def surviving(change: NameChange, name: str) -> str | None:
+    """None for one that was removed, so that nothing passes to a later state or symbol of the same name."""
+    new = change.name(name)
+    return None if name in change.before and new not in change.after else new
 
 
 def name_from(stored: Any, names: tuple[str, ...]) -> Any:
@@ -179,12 +201,16 @@ def updated(stored: Stored, changes: Changes, causes: Iterable[Cause] = ()) -> d
 
 
 def renamed(stored: Stored, renaming: Renaming) -> dict[str, Any]:
-    return {key: DECLARED[key].renamed(value, renaming) for key, value in stored.items()}
+    new = {key: DECLARED[key].renamed(value, renaming) for key, value in stored.items()}
+    return {key: value for key, value in new.items() if value is not None}
 
 
 def kept(stored: Stored, where: Kept) -> dict[str, Any]:
-    """Settings that this version does not know are left out."""
-    return {key: value for key, value in stored.items() if key in DECLARED and DECLARED[key].kept is where}
+    """Settings that this version does not know are left out, as are those that lapse with one that is."""
+    known = {DECLARED[key] for key in stored if key in DECLARED}
+    elsewhere = {setting for setting in known if setting.kept is not where}
+    lasting = {setting.key for setting in known - elsewhere if elsewhere.isdisjoint(setting.lapses_with)}
+    return {key: value for key, value in stored.items() if key in lasting}
 
 
 def with_preferences(stored: Stored, present: Stored) -> dict[str, Any]:

@@ -5,12 +5,13 @@ from hmmviz.model.errors import InputError
 from hmmviz.teaching.training_notes import reestimate_formula, truth_notes
 from hmmviz.text.document import Block, paragraph
 from hmmviz.views.core.context import Context
+from hmmviz.views.core.controls import button
 from hmmviz.views.core.panels import Board, Panel
 from hmmviz.views.core.settings import entry_named
 from hmmviz.views.learn.holding import is_held
 from hmmviz.views.learn.parameters import parameters_panel
-from hmmviz.views.learn.plan import adopting, before_adopting, plan_of
-from hmmviz.views.learn.settings import ENTRY
+from hmmviz.views.learn.plan import adopting, before_adopting, plan_of, training_again
+from hmmviz.views.learn.settings import ENTRY, TRAINED_FROM
 from hmmviz.views.shared.diagram import diagram_panel
 
 
@@ -31,10 +32,11 @@ def board(context: Context) -> Board:
         notes.append(reestimate_formula(model, learned, counts, entry, pseudocount=plan.pseudocount, is_held=held))
     if data.is_sampled:
         notes += truth_notes(learned, model)
+    again = button("Count again", lambda: training_again(context))
     return Board(
         [
             parameters_panel(context, learned, "Counted", lambda: adopting(context, learned)),
             diagram_panel(context, span=5, height=context.screen.share(0.4), model=learned),
-            Panel(key="notes", blocks=notes),
+            Panel(key="notes", blocks=notes, footer=[again] if context[TRAINED_FROM] else []),
         ]
     )

@@ -1,5 +1,6 @@
 """The tables and rows that training leaves as they are."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,10 +11,11 @@ from hmmviz.model.table import TITLES, Entry, place_name
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Item, Row, button, picker
-from hmmviz.views.core.settings import Setting, declare, name_from
+from hmmviz.views.core.settings import Setting, declare, name_from, surviving
 
 # A table, or a table and a state's name.
 Held = str | tuple[str, str]
+_ROW_BY_POSITION = re.compile(r"([a-z]+)\.([0-9]{1,9})")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,16 +31,17 @@ class HeldRows(Setting[tuple[Held, ...]]):
         return tuple(held)
 
     def renamed(self, stored: Any, renaming: Renaming) -> Any:
-        return [
-            item if isinstance(item, str) else (item[0], renaming.states.name(item[1])) for item in self.read(stored)
-        ]
+        def moved(item: Held) -> object:
+            return item if isinstance(item, str) else (item[0], surviving(renaming.states, item[1]))
+
+        return self.read([moved(item) for item in self.read(stored)])
 
     def by_name(self, stored: Any, model: Model) -> Any:
-        def named(item: Held) -> Held:
-            table, _, row = item.partition(".") if isinstance(item, str) else ("", "", "")
-            return (table, name_from(int(row[:9]), model.states)) if row.isdecimal() else item
+        def named(item: Held) -> object:
+            row = _ROW_BY_POSITION.fullmatch(item) if isinstance(item, str) else None
+            return (row[1], name_from(int(row[2]), model.states)) if row else item
 
-        return [named(item) for item in self.read(stored)]
+        return self.read([named(item) for item in self.read(stored)])
 
 
 HOLD = declare(HeldRows(key="learn.hold", label="Hold fixed"))

@@ -98,6 +98,11 @@ def is_plain_chain(context: Context, learned: HMM) -> bool:
     return not context.is_hidden and learned.chain.observed == learned
 
 
+def training_again(context: Context) -> Change:
+    """From the model in the grids, and to the end."""
+    return Change({settings.ATTEMPT: context[settings.ATTEMPT] + 1})
+
+
 def adopting(context: Context, learned: HMM) -> Change:
     """`context` is that of the training, whose run stays on show."""
     shown: Changes = {place: context.settings.get(place.key) for place in (settings.RUN, settings.ITERATION)}

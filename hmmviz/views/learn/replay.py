@@ -26,8 +26,8 @@ from hmmviz.views.learn.curve import best_restart, curve_panel
 from hmmviz.views.learn.holding import is_held
 from hmmviz.views.learn.job import Job
 from hmmviz.views.learn.parameters import parameters_panel
-from hmmviz.views.learn.plan import Plan, adopting, before_adopting, plan_of
-from hmmviz.views.learn.settings import ATTEMPT, ENTRY, ITERATION, RUN, TRAINED_FROM
+from hmmviz.views.learn.plan import Plan, adopting, before_adopting, plan_of, training_again
+from hmmviz.views.learn.settings import ENTRY, ITERATION, RUN, TRAINED_FROM
 from hmmviz.views.shared.diagram import diagram_panel
 
 # A job that is done within this many seconds never shows its progress.
@@ -110,7 +110,7 @@ class _Replay:
         )
         if never_begun := max(plan.restarts - len(self.runs), 0):
             blocks.append(paragraph(f"Not begun before the stop: {counted(never_begun, 'restart')}.", tone="muted"))
-        again = button("Train again", lambda: Change({ATTEMPT: plan.attempt + 1}))
+        again = button("Train again", lambda: training_again(context))
         return Panel(key="notes", blocks=blocks, footer=[again] if self.was_stopped or context[TRAINED_FROM] else [])
 
     def _posterior(self, model: HMM) -> Panel:

@@ -26,17 +26,17 @@ ITERATIONS = declare(Whole(key="learn.iterations", label="Iterations", low=1, hi
 CONVERGE = declare(Flag(key="learn.converge", label="Stop early on converging", default=True))
 PSEUDOCOUNT = declare(Text(key="learn.pseudocount", label="Pseudocount", default="0"))
 # Counts the presses of Train again.
-ATTEMPT = declare(Whole(key="learn.attempt", kept=Kept.IN_MEMORY))
+ATTEMPT = declare(Whole(key="learn.attempt"))
 
 _ANOTHER_RUN = (
-    *Cause,
+    *(Cause.OTHER_WORK, Cause.MODEL, Cause.SEQUENCES),
     *(SOURCE, COUNT, LENGTH, METHOD, START, RESTARTS, STATES, SEED, ITERATIONS, CONVERGE, PSEUDOCOUNT, HOLD, ATTEMPT),
 )
-RUN = declare(Whole(key="learn.run", label="Restart", lapses_with=_ANOTHER_RUN))
-ITERATION = declare(Whole(key="learn.iteration", lapses_with=(*_ANOTHER_RUN, RUN)))
-ENTRY = declare(Parameter(key="learn.entry"))
 # The work as it was before Use this model. Training again at once would replace what was just adopted.
 TRAINED_FROM: Setting[Any] = declare(Setting(key="learn.from", lapses_with=_ANOTHER_RUN, kept=Kept.IN_MEMORY))
+RUN = declare(Whole(key="learn.run", label="Restart", lapses_with=(*_ANOTHER_RUN, TRAINED_FROM)))
+ITERATION = declare(Whole(key="learn.iteration", lapses_with=(*RUN.lapses_with, RUN)))
+ENTRY = declare(Parameter(key="learn.entry"))
 
 
 def source(context: Context) -> Choice:

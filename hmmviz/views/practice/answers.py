@@ -33,15 +33,22 @@ def with_answers(work: Work, task: str, answers: Mapping[Place, str]) -> Work:
 
 
 def with_answers_renamed(work: Work, renaming: Renaming) -> Work:
-    def moved(place: Place) -> Place:
-        table, row, column = place
-        # A trellis's columns are positions, not names.
-        return (table, renaming.states.name(row), column) if table == "table" else renaming.parameter(*place)
-
     for task in TASKS:
         if answers := answers_in(work, task):
-            new = {
-                moved(place): renaming.states.text(text) if place == PATH else text for place, text in answers.items()
-            }
-            work = with_answers(work, task, new)
+            work = with_answers(work, task, _renamed(answers, renaming))
     return work
+
+
+def _renamed(answers: Mapping[Place, str], renaming: Renaming) -> dict[Place, str]:
+    """Answers for a removed state stay, until another state is given its name."""
+    unmoved = {}
+    moved = {}
+    for place, text in answers.items():
+        table, row, column = place
+        # A trellis's columns are positions, not names.
+        new = (table, renaming.states.name(row), column) if table == "table" else renaming.parameter(*place)
+        if new == place:
+            unmoved[place] = renaming.states.text(text) if place == PATH else text
+        else:
+            moved[new] = text
+    return unmoved | moved

@@ -5,18 +5,22 @@ from itertools import product
 
 from hmmviz.files.read.paste import pasted_cells
 from hmmviz.model.limits import MAX_NUMBER_LENGTH
+from hmmviz.model.probability import parse_number
 from hmmviz.teaching.answer_sheets import Sheet, marked_sheet
 from hmmviz.teaching.answer_tables import PATH, AnswerTable, Place
 from hmmviz.text.document import paragraph
+from hmmviz.text.numbers import shortened
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Control, Item, button, select
-from hmmviz.views.core.panels import Board, CellPlace, EntryGrid, Panel, heading
+from hmmviz.views.core.panels import CELL_CHARACTERS, Board, CellPlace, EntryGrid, Panel, heading
 from hmmviz.views.core.settings import Cause, Choice, Whole, declare
 from hmmviz.views.practice.answers import answers_in, with_answers
 from hmmviz.views.practice.settings import TASK
 from hmmviz.views.shared.paths import path_placeholder
 from hmmviz.views.shared.settings import style_of
+
+UNREAD = ("blank", "refused")
 
 HINTS_SHOWN = declare(Whole(key="hints", lapses_with=(*Cause, TASK)))
 
@@ -27,7 +31,7 @@ def _task(context: Context) -> Choice:
 
 def controls(context: Context) -> list[Item]:
     def clear() -> Change:
-        return Change({HINTS_SHOWN: None}, work=with_answers(context.work, context[_task(context)], {}))
+        return Change(work=with_answers(context.work, context[_task(context)], {}))
 
     return [select(context, _task(context)), button("Clear my answers", clear)]
 
@@ -48,7 +52,7 @@ def board(context: Context) -> Board:
 
 def _answering(context: Context, task: str, given: Mapping[Place, str]) -> Change:
     answers = answers_in(context.work, task) | {place: text.strip() for place, text in given.items()}
-    return Change({HINTS_SHOWN: None}, work=with_answers(context.work, task, answers))
+    return Change(work=with_answers(context.work, task, answers))
 
 
 def _grid(context: Context, task: str, sheet: Sheet, table: AnswerTable) -> EntryGrid:
@@ -73,11 +77,18 @@ def _grid(context: Context, task: str, sheet: Sheet, table: AnswerTable) -> Entr
         rows_are_states=table.rows_are_states,
         columns_are_states=table.columns_are_states,
         texts=[[answers.get((table.key, row, column), "") for column in table.columns] for row in table.rows],
+        brief=_briefly({cell: answers[place] for cell, place in places.items() if marks[cell] not in UNREAD}),
         marks={cell: mark for cell, mark in marks.items() if mark != "blank"},
         problems=[sheet.problems[place] for place in table.places if place in sheet.problems],
         on_type=lambda cell, text: enter({cell: text}),
         on_paste=paste,
     )
+
+
+def _briefly(numbers: Mapping[CellPlace, str]) -> dict[CellPlace, str]:
+    """Cut off by its cell, a long number could lose its exponent."""
+    long = {cell: text for cell, text in numbers.items() if len(text) > CELL_CHARACTERS}
+    return {cell: shortened(parse_number(text), CELL_CHARACTERS) for cell, text in long.items()}
 
 
 def _path_box(context: Context, task: str, sheet: Sheet) -> Control:

@@ -13,11 +13,19 @@ from hmmviz.views.core.panels import Panel, message
 
 def problem_panel(context: Context, error: InputError) -> Panel:
     work = context.work
-    if work.record.readable_codes(work.model) is not None:
+    if str(error) != _why_unreadable(work):
         return message(error)
     offers = context.memory.result(remedies, work.record.observations, work)
     buttons = [button(label, partial(_take, work, mended)) for label, mended in offers]
     return message(error, [Row(buttons)] if buttons else [])
+
+
+def _why_unreadable(work: Work) -> str:
+    try:
+        work.record.codes(work.model)
+    except InputError as error:
+        return str(error)
+    return ""
 
 
 def _take(work: Work, mended: Work) -> Change:

@@ -2,7 +2,7 @@
 
 import math
 
-from hmmviz.algorithms import statistics
+from hmmviz.algorithms.comparison import MeanLengths
 from hmmviz.algorithms.cost import check_sample_size, usual_length
 from hmmviz.algorithms.sampling import Sample, sample
 from hmmviz.model.limits import MAX_OBSERVATIONS, MAX_SIMULATED_SEQUENCES
@@ -11,9 +11,6 @@ from hmmviz.text.document import Block, counted, paragraph
 from hmmviz.text.numbers import show
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.settings import Whole, declare
-
-# A cap that lowers the mean length by less than this share is not worth a word.
-NEGLIGIBLE_SHARE = 1e-6
 
 COUNT = declare(Whole(key="simulate.count", label="Sequences", low=1, high=MAX_SIMULATED_SEQUENCES, default=1000))
 LENGTH = declare(Whole(key="simulate.length", label="Length", low=1, high=MAX_OBSERVATIONS))
@@ -40,13 +37,12 @@ def cut_notice(drawn: Sample, count: int) -> list[Block]:
     if not drawn.model.has_end:
         return []
     cut = int(drawn.cut[:count].sum())
-    whole = statistics.uncut_mean_length(drawn.model)
-    capped = statistics.expected_totals(drawn.model, drawn.cap)[0].sum()
-    if not cut and capped > whole * (1 - NEGLIGIBLE_SHARE):
+    means = MeanLengths.of(drawn)
+    if not cut and not means.differ:
         return []
-    uncut = "infinite, since a sequence may never end" if math.isinf(whole) else show(whole)
+    uncut = "infinite, since a sequence may never end" if math.isinf(means.whole) else show(means.whole)
     text = (
         f"{cut:,} of {counted(count, 'sequence')} were cut at {drawn.cap:,} symbols. The exact figures allow for that: "
-        f"the cap lowers the mean length to {show(capped)}. Without it, the mean is {uncut}."
+        f"the cap lowers the mean length to {show(means.capped)}. Without it, the mean is {uncut}."
     )
     return [paragraph(text, tone="warning")]

@@ -5,7 +5,7 @@ from hmmviz.model.work import Record
 from hmmviz.text.document import Block, Inline, Span, counted, paragraph
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
-from hmmviz.views.core.controls import button
+from hmmviz.views.core.controls import button, number
 from hmmviz.views.core.panels import Board, Panel, heading
 from hmmviz.views.core.settings import Flag, declare
 from hmmviz.views.simulate.drawing import SERIES, cut_notice, sample_of
@@ -31,11 +31,11 @@ def board(context: Context) -> Board:
         record = Record.of(context.model, drawn.batch[n], f"Series {n + 1}", states)
         return Change({SERIES: n + 1}, work=context.work.with_added(record), page="explore")
 
-    picked = context[SERIES.narrowed(high=len(drawn))]
+    series = SERIES.narrowed(high=len(drawn))
     panel = Panel(
         key="series",
         title=heading(f"The first {count} of {counted(len(drawn), 'sequence')}", "click one to send it to the trellis"),
-        controls=[button(f"Send series {picked}", lambda: send(picked - 1))],
+        controls=[number(context, series), button("Send it to the trellis", lambda: send(context[series] - 1))],
         figure=lambda size: strips_figure(strips, size),
         height=strips_height(strips, 21),
         alt=f"{count} sampled sequences as strips. Download them to read them.",

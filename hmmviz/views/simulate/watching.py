@@ -25,9 +25,10 @@ STEP = declare(Whole(key="simulate.walk", lapses_with=(Cause.OTHER_WORK, SERIES,
 
 
 def board(context: Context) -> Board:
-    length = min(context[length_setting(context)], LONGEST_WALK)
+    wanted = context[length_setting(context)]
+    length = min(wanted, LONGEST_WALK)
     states, symbols = context.memory.result(full_walk, context.hmm, length, context[SEED], context[SERIES] - 1)
-    walk = _Walk(context, states, symbols)
+    walk = _Walk(context, states, symbols, is_abridged=length < wanted)
     position = context[STEP.narrowed(high=len(states))]
     player = Player(
         key=f"walk {context[SERIES]} {context[SEED]}",
@@ -48,6 +49,7 @@ class _Walk:
     context: Context
     states: np.ndarray
     symbols: np.ndarray
+    is_abridged: bool
 
     def used(self, step: int) -> list[Entry]:
         """The move into this step's state, and its emission if it has one."""
@@ -70,6 +72,10 @@ class _Walk:
             text += f" It emits {model.alphabet[emission.column]}, with probability {chance}."
         if model.is_end[move.column]:
             return f"{text} That is the end."
+        if step == len(self.states) and self.is_abridged:
+            return f"{text} The series goes on, but only its first {LONGEST_WALK:,} symbols are played."
+        if step == len(self.states) and model.has_end:
+            return f"{text} Here it is cut, before its end."
         return f"{text} It is silent." if model.is_silent[move.column] else text
 
     def frame(self, step: int) -> list[Panel]:

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from hmmviz.algorithms.best_paths import best_paths, log_path_count
-from hmmviz.algorithms.comparison import are_tied
+from hmmviz.algorithms.comparison import are_tied, log_factors, running_log_sums
 from hmmviz.algorithms.cost import affordable_paths
 from hmmviz.algorithms.paths import Path, read_path
 from hmmviz.figures.heatmap import Marks, path_cells
@@ -89,8 +89,7 @@ def _product(context: Context, path: Path) -> list[Block]:
     product = path_product(path, context[SCALE])
     if path.log_probability == -math.inf:
         return [product]
-    alone = Path(path.model, path.visits).log_probability
-    given = path.log_probability - alone
+    alone, given = log_factors(path)
     share = share_text(path.log_probability - table_of(context, "forward").log_probability)
     parts = f"P(path) = {show_from_log(alone)}, times P(observations | path) = {show_from_log(given)}."
     size = f" Its natural log is {show_log(path.log_probability)}, and it holds {share} of the total."
@@ -101,7 +100,7 @@ def _listing(context: Context, paths: list[Path], chosen: Path) -> Panel:
     states = context.model.states
     log_count = _log_count(context)
     log_total = table_of(context, "forward").log_probability
-    sums = np.logaddexp.accumulate([path.log_probability for path in paths])
+    sums = running_log_sums(paths)
     rows: list[list[Inline]] = [
         [
             f"{rank}. {plain_text(path_text(states, path.visits, most=7))}",

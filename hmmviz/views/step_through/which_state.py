@@ -12,7 +12,7 @@ from hmmviz.text.document import Block, Grid, Inline, paragraph, state_spans
 from hmmviz.text.numbers import show, show_from_log, show_percent
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
-from hmmviz.views.core.controls import slider
+from hmmviz.views.core.controls import number, slider
 from hmmviz.views.core.panels import Board, Panel, Rows, columns_table, heading
 from hmmviz.views.shared.results import best_path, table_of
 from hmmviz.views.shared.settings import POSITION, WINDOW
@@ -113,7 +113,8 @@ def _impossible_step(result: Posterior) -> list[Block]:
 
 def _position(context: Context) -> Panel:
     model = context.hmm
-    time = context[POSITION.narrowed(high=context.length, default=context.length)]
+    position = POSITION.narrowed(high=context.length, default=context.length)
+    time = context[position]
     filtered = log_shares(model, table_of(context, "forward").log_columns(time, time + 1))[0]
     smoothed = table_of(context, "posterior").log_columns(time, time + 1)[0]
     rows: list[list[Inline]] = [
@@ -122,7 +123,8 @@ def _position(context: Context) -> Panel:
         if not model.is_silent[state]
     ]
     title = heading(f"At position {time:,}", "click a curve to move")
-    return Panel(key="position", title=title, span=5, blocks=[Grid(["", "Filtered", "Smoothed"], rows)])
+    grid = Grid(["", "Filtered", "Smoothed"], rows)
+    return Panel(key="position", title=title, span=5, controls=[number(context, position)], blocks=[grid])
 
 
 def _forecast(result: Posterior) -> Panel:
