@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import count
+from itertools import compress, count
 from string import ascii_lowercase
 from typing import Any, Literal
 
@@ -119,7 +119,7 @@ def set_kind(model: HMM, state: int, kind: Kind) -> HMM:
     if kind == "end":
         moves[state] = [ZERO] * len(moves)
         if not any(row[state] for row in moves):
-            for source in np.flatnonzero(others):
+            for source in compress(range(len(moves)), others):
                 moves[source] = rebalanced(moves[source], {state: CHANCE_OF_NEW_END})
     elif model.is_end[state]:
         moves[state] = shared_out(ONE, others)

@@ -22,6 +22,11 @@ def counts_for(method: str, model: HMM, data: Batch) -> Tables:
     return count(model, data)[0]
 
 
+def is_finished(run: Training, limit: int) -> bool:
+    """False for a run that was stopped."""
+    return run.converged or run.iterations == limit
+
+
 def training_notes(runs: Sequence[Training], run: Training, data: Batch, limit: int, method: str) -> list[Block]:
     """`run` is the one on show, of all the `runs`. `limit` is the most iterations that each was allowed."""
     start = run.models[0]
@@ -73,7 +78,7 @@ def _zeros(start: HMM) -> list[Block]:
 def _restarts(runs: Sequence[Training], limit: int) -> list[Block]:
     """A restart that was stopped says nothing of where it would have ended."""
     best = max(run.objectives[-1] for run in runs)
-    ends = [run.objectives[-1] for run in runs if run.converged or run.iterations == limit]
+    ends = [run.objectives[-1] for run in runs if is_finished(run, limit)]
     behind = sum(end < best - SAME_OPTIMUM for end in ends)
     if not behind:
         return []

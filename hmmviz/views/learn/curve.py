@@ -6,8 +6,10 @@ import numpy as np
 
 from hmmviz.algorithms.baum_welch import Training
 from hmmviz.algorithms.held_out import HeldOutCurve, held_out_curve
+from hmmviz.algorithms.restarts import best_run
 from hmmviz.figures.base import BARS, INK, axis
 from hmmviz.figures.curves import Line, dot, lines, whole_ticks
+from hmmviz.teaching.training_notes import is_finished
 from hmmviz.text.document import Block, paragraph, strong
 from hmmviz.text.numbers import show_log
 from hmmviz.views.core.actions import Change
@@ -21,7 +23,7 @@ HELD_OUT_COLOUR = "#d55e00"
 
 
 def best_restart(runs: Sequence[Training]) -> int:
-    return int(np.argmax([run.objectives[-1] for run in runs]))
+    return runs.index(best_run(runs))
 
 
 def curve_panel(
@@ -56,7 +58,7 @@ def curve_panel(
         key="likelihood",
         title=[strong(name), f" {show_log(scores[iteration])}"],
         span=7,
-        controls=[_restart_picker(runs, chosen)] if len(runs) > 1 else [],
+        controls=[_restart_picker(runs, chosen, plan.iterations)] if len(runs) > 1 else [],
         figure=lambda size: lines([*curves, dot(iteration, scores[iteration])], size, x, y),
         height=height,
         alt=f"{name} by iteration, from {show_log(scores[0])} to {show_log(scores[-1])}.",
@@ -66,8 +68,11 @@ def curve_panel(
     )
 
 
-def _restart_picker(runs: Sequence[Training], chosen: int) -> Control:
-    options = {str(n): f"Restart {n + 1}: {show_log(run.objectives[-1], digits=4)}" for n, run in enumerate(runs)}
+def _restart_picker(runs: Sequence[Training], chosen: int, limit: int) -> Control:
+    options = {}
+    for restart, run in enumerate(runs):
+        note = "" if is_finished(run, limit) else " (stopped)"
+        options[str(restart)] = f"Restart {restart + 1}: {show_log(run.objectives[-1], digits=4)}{note}"
     options[str(best_restart(runs))] += " (best)"
     return picker(RUN.key, RUN.label, options, str(chosen), lambda restart: Change({RUN: int(restart)}))
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from hmmviz.algorithms.baum_welch import Training, baum_welch, viterbi_training
 from hmmviz.algorithms.cost import check_training_size
-from hmmviz.algorithms.restarts import random_start, train_each
+from hmmviz.algorithms.random_starts import random_start
+from hmmviz.algorithms.restarts import train_each
 from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
 from hmmviz.views.learn.plan import Plan
@@ -63,8 +64,12 @@ class Job:
 def _train(plan: Plan, progress: Progress) -> str:
     """Why the data cannot be trained on, if it cannot."""
     seeds = [SEEDS_APART * plan.seed + restart for restart in range(plan.restarts)]
+    starts = [random_start(plan.model, seed, plan.states, plan.hold) for seed in seeds] or [plan.model]
 
-    def train(start: HMM) -> Training:
+    def train(start: HMM) -> Training | None:
+        # The first start is always scored, so that there is something to show.
+        if progress.is_stopped and start is not starts[0]:
+            return None
         return METHODS[plan.method](
             start,
             plan.data.batch,
@@ -76,8 +81,7 @@ def _train(plan: Plan, progress: Progress) -> str:
         )
 
     try:
-        starts = [random_start(plan.model, seed, plan.states, plan.hold) for seed in seeds]
-        runs = train_each(starts or [plan.model], train)
+        runs = [run for run in train_each(starts, train) if run]
     except InputError as error:
         return str(error)
     progress.runs = [run for run in runs if run.iterations] or runs[:1]
