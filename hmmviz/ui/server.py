@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -13,15 +14,17 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
-from starlette.responses import PlainTextResponse
-from starlette.routing import Mount
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit.web.server import server_util
 
 import hmmviz
 from hmmviz.algorithms.statistics import exact_distribution
 from hmmviz.figures.layout import layout_of
 from hmmviz.model.models import as_hmm
+from hmmviz.text.html import document_css
 
 FRONTEND = Path(__file__).parent / "frontend"
 kernels_ready = threading.Event()
@@ -35,16 +38,19 @@ def base_path() -> str:
 
 @cache
 def assets_path() -> str:
-    """It changes with the scripts, so that no browser keeps old ones."""
-    content = b"".join(path.read_bytes() for path in sorted(FRONTEND.glob("*.js"))) + version("plotly").encode()
-    parts = (st.get_option("server.baseUrlPath").strip("/"), "hmmviz-assets", hashlib.sha256(content).hexdigest()[:10])
-    return "/" + "/".join(filter(None, parts))
+    """It changes with the scripts and styles, so that no browser keeps old ones."""
+    digest = hashlib.sha256(f"{version('plotly')} {document_css()}".encode())
+    for path in sorted(FRONTEND.rglob("*.*")):
+        digest.update(path.read_bytes())
+    return f"{base_path()}/hmmviz-assets/{digest.hexdigest()[:10]}"
 
 
-def routes() -> list[Mount]:
+def routes() -> list[BaseRoute]:
+    assets = assets_path()
     return [
-        Mount(f"{assets_path()}/plotly", StaticFiles(directory=str(files("plotly") / "package_data"))),
-        Mount(assets_path(), StaticFiles(directory=FRONTEND)),
+        Route(f"{assets}/styles/document.css", lambda _: Response(document_css(), media_type="text/css")),
+        Mount(f"{assets}/plotly", StaticFiles(directory=str(files("plotly") / "package_data"))),
+        Mount(assets, StaticFiles(directory=FRONTEND)),
     ]
 
 
@@ -71,12 +77,22 @@ def middleware() -> list[Middleware]:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     threading.Thread(target=_warm_up, daemon=True).start()
+    _announce()
     yield
+
+
+def _announce() -> None:
+    """Streamlit does neither for an `st.App` whose welcome message, with its advert, is off."""
+    address = server_util.get_url(server_util.get_display_address(st.get_option("server.address") or "localhost"))
+    print(f"hmmviz is at {address}. Stop it with Ctrl+C.", flush=True)
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
 
 def _warm_up() -> None:
     """Compile the kernels, or load them from the disk cache, while the browser is still loading."""
-    model, observations = as_hmm(hmmviz.example("lunch")), "Burger Soda"
+    model = as_hmm(hmmviz.example("lunch"))
+    observations = "Burger Soda"
     try:
         hmmviz.log_likelihoods(model, observations)
         hmmviz.viterbi(model, observations)

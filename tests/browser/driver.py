@@ -25,12 +25,13 @@ BROWSERS = (
 )
 QUIET = ["--server.headless=true", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
 IS_SETTLED = """() => {
+  if (document.querySelector("[data-testid=stException], [data-testid=stAlertContentError]")) return true;
   const app = document.querySelector("[data-testid=stApp]");
   const isIdle = app?.dataset.testScriptState === "notRunning" && !document.querySelector(".hmm-waiting")
-    && document.querySelector(".hmm-panel, [data-testid=stException]")
+    && document.querySelector(".hmm-panel")
     && !document.querySelector("[data-panel=progress]");
   window.idleSince = isIdle ? window.idleSince || performance.now() : 0;
-  return isIdle && performance.now() - window.idleSince > 170;
+  return isIdle && performance.now() - window.idleSince > 60;
 }"""
 
 
@@ -133,9 +134,9 @@ class Visitor:
         self.settle()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
-        self.page.keyboard.type(option[:12])
-        self.page.get_by_role("option", name=option).first.click()
+        select = self.page.get_by_role("combobox", name=label).first
+        select.focus()
+        select.select_option(select.locator("option", has_text=option).first.get_attribute("value"))
         self.settle()
 
     def click_at(self, box, across=0.5, down=0.5):

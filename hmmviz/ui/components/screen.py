@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from hmmviz.model.limits import MAX_BYTES
 from hmmviz.text.html import blocks_html
 from hmmviz.ui.components.board import board_data
 from hmmviz.ui.components.grids import grid_data, model_grid
@@ -25,6 +26,7 @@ def screen_data(visitor: Visitor, board: Board) -> dict[str, Any]:
         "page": visitor.page,
         "width": visitor.width,
         "height": visitor.height,
+        "mostBytes": MAX_BYTES,
         "gridsWidth": visitor.grids_width,
         "presenter": context[PRESENTER],
         "files": items_data(file_items(visitor), visitor),

@@ -1,54 +1,123 @@
-// Events for Python. One batch is in flight at a time, and an event is resent until it is acknowledged.
+// Everything that the visitor does goes to Python here, in order. One batch is in flight at a time, and an event
+// stays pending until it is acknowledged.
 
 const RESEND_AFTER = 2000;
-const channels = new Map();
+const LONGEST_WAIT = 15000;
+const LONGEST_PAGE_CHANGE = 10000;
+const LARGE_BATCH = 100000;
+const CHARACTERS_A_MILLISECOND = 2000;
 
 class Channel {
-  client = Math.random().toString(36).slice(2);
+  client = crypto.getRandomValues(new Uint32Array(4)).join("-");
   pending = [];
+  done = 0;
+  page = "";
+  onchange = () => {};
   #lastId = 0;
   #sentId = 0;
+  #sentSize = 0;
   #attempts = 0;
-  #timer;
-  #component;
+  #hello = null;
+  #resending = null;
+  #holding = null;
+  #component = null;
+  #listeners = [];
 
-  receive(component) {
+  connect(component) {
     this.#component = component;
-    const { client, id } = component.data.ack;
-    const done = client === this.client ? id : 0;
-    this.pending = this.pending.filter((event) => event.id > done);
-    if (!this.#isWaiting()) this.#flush();
   }
 
-  // A newer event with the same `topic` replaces one that has not left yet, so a drag never builds a queue.
-  send(event, topic) {
-    if (topic) this.pending = this.pending.filter((old) => old.id <= this.#sentId || old.topic !== topic);
-    this.pending.push({ ...event, topic, id: ++this.#lastId });
-    if (!this.#isWaiting()) this.#flush();
-  }
-
-  #isWaiting() {
-    return this.pending.length > 0 && this.pending[0].id <= this.#sentId;
-  }
-
-  #flush(wait = RESEND_AFTER) {
-    clearTimeout(this.#timer);
-    this.#component.parentElement.classList.toggle("hmm-waiting", this.pending.length > 0);
-    if (!this.pending.length) return;
-    if (!this.#component.parentElement.isConnected) {
-      this.#sentId = 0;
-      return;
-    }
+  // For a server that does not know this tab. The pending events go with it.
+  greet(hello) {
+    this.#hello = { ...hello, done: this.done };
     this.#sentId = this.#lastId;
-    this.#component.setStateValue("events", { client: this.client, list: this.pending, attempt: ++this.#attempts });
-    this.#timer = setTimeout(() => this.#flush(Math.min(2 * wait, 15000)), wait);
+    this.#transmit();
+  }
+
+  acknowledge({ done, page }) {
+    if (page !== this.page) this.#release();
+    this.page = page;
+    this.done = done;
+    this.#hello = null;
+    this.pending = this.pending.filter((event) => event.id > done);
+    this.#announce();
+    this.#flush();
+  }
+
+  // `topic` names what the event changes. With `merges`, a newer event replaces one that has not left yet.
+  send(event, { topic, merges = false } = {}) {
+    const last = this.pending.at(-1);
+    if (merges && last?.topic === topic && last.id > this.#sentId) this.pending.pop();
+    this.pending.push({ page: this.page, topic, ...event, id: ++this.#lastId });
+    this.#flush();
+  }
+
+  // Whether Python's last answer is older than what the visitor has done to this topic.
+  awaits(topic) {
+    return this.pending.some((event) => event.topic === topic);
+  }
+
+  // Resolves once every event before now has been answered, and the answer is drawn.
+  answered() {
+    return new Promise((resolve) => {
+      this.#listeners.push({ id: this.#lastId, resolve });
+      this.#announce();
+    });
+  }
+
+  #announce() {
+    for (const { id, resolve } of this.#listeners) {
+      if (id <= this.done) resolve();
+    }
+    this.#listeners = this.#listeners.filter(({ id }) => id > this.done);
+  }
+
+  // A batch names its page, so one that left during a change of page would take the visitor back.
+  holdForPageChange() {
+    clearTimeout(this.#holding);
+    this.#holding = setTimeout(() => {
+      this.#release();
+      this.#flush();
+    }, LONGEST_PAGE_CHANGE);
+    this.onchange();
+  }
+
+  get isWaiting() {
+    return Boolean(this.pending.length || this.#hello || this.#holding);
+  }
+
+  #release() {
+    clearTimeout(this.#holding);
+    this.#holding = null;
+  }
+
+  #flush() {
+    this.onchange();
+    const isInFlight = this.#hello || this.done < this.#sentId;
+    if (isInFlight || !this.page) return;
+    clearTimeout(this.#resending);
+    // Streamlit sends the last batch again with every change of page, so a large one is replaced by an empty one.
+    if (this.#holding || (!this.pending.length && this.#sentSize < LARGE_BATCH)) return;
+    this.#sentId = this.#lastId;
+    this.#transmit();
+  }
+
+  #transmit(wait = RESEND_AFTER) {
+    const list = this.pending.filter((event) => event.id <= this.#sentId);
+    const batch = { client: this.client, hello: this.#hello, list, attempt: ++this.#attempts };
+    this.#sentSize = JSON.stringify(batch).length;
+    this.#component.setStateValue("events", batch);
+    clearTimeout(this.#resending);
+    if (list.length || this.#hello) this.#resendAfter(wait + this.#sentSize / CHARACTERS_A_MILLISECOND);
+  }
+
+  #resendAfter(wait) {
+    this.#resending = setTimeout(() => {
+      const isAnswering = document.querySelector("[data-test-script-state=running]");
+      if (isAnswering || this.#holding) this.#resendAfter(wait);
+      else this.#transmit(Math.min(2 * wait, LONGEST_WAIT));
+    }, wait);
   }
 }
 
-// A channel outlives its component, so that an edit made just before a change of page still arrives.
-export function channelFor(component) {
-  const { key } = component.data;
-  if (!channels.has(key)) channels.set(key, new Channel());
-  channels.get(key).receive(component);
-  return channels.get(key);
-}
+export const channel = new Channel();

@@ -8,13 +8,28 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
+export function button(label, onclick, properties = {}) {
+  return element("button", { type: "button", onclick, ...properties }, label);
+}
+
+// `name` is one of Material Symbols, which Streamlit serves.
+export function icon(name) {
+  const node = element("span", { className: "hmm-icon", "aria-hidden": true });
+  node.dataset.icon = name;
+  return node;
+}
+
 const shown = new WeakMap();
 
 // Calls `draw` only when `value` differs from the one last drawn in this node.
 export function whenChanged(node, value, draw) {
-  if (shown.get(node) === value) return;
+  if (shown.has(node) && shown.get(node) === value) return;
   shown.set(node, value);
   draw();
+}
+
+export function setText(node, text) {
+  whenChanged(node, text, () => (node.textContent = text));
 }
 
 // The markup comes from Python's one renderer of documents, which escapes every string.
@@ -22,21 +37,24 @@ export function setMarkup(node, markup) {
   whenChanged(node, markup, () => (node.innerHTML = markup));
 }
 
+// Nodes that stay are not moved, so they keep the focus, and a press that has begun on one still ends on it.
+export function setChildren(parent, nodes) {
+  for (const child of [...parent.children]) {
+    if (!nodes.includes(child)) child.remove();
+  }
+  nodes.forEach((node, n) => {
+    if (parent.children[n] !== node) parent.insertBefore(node, parent.children[n] ?? null);
+  });
+}
+
 export function afterPaint(action) {
   requestAnimationFrame(() => setTimeout(action));
 }
 
-export function isTyping(target) {
-  return target.matches("textarea, select, input:not([type=checkbox], [type=range])");
+export function loaded(tag, properties) {
+  return new Promise((onload, onerror) => document.head.append(element(tag, { ...properties, onload, onerror })));
 }
 
-const instances = new WeakMap();
-
-// Streamlit calls a component again at every change of its data; its view is made once.
-export function viewFor(component, make) {
-  const host = component.parentElement;
-  if (!instances.has(host)) instances.set(host, make());
-  const view = instances.get(host);
-  if (view.root.parentNode !== host) host.append(view.root);
-  return view;
+export function saveFile(download, href) {
+  element("a", { download, href }).click();
 }

@@ -1,69 +1,95 @@
-// Tables of native inputs. They send what was typed, pasted or dragged, and show what Python answers.
+// A table of native inputs. It sends what was typed, pasted or dragged, and shows what Python answers.
 
-import { keepInAddress } from "./address.js";
-import { channelFor } from "./channel.js";
-import { element, isTyping, setMarkup, viewFor, whenChanged } from "./dom.js";
-import { GridTable } from "./grid-table.js";
+import { Cell } from "./cell.js";
+import { button, element, setChildren, setText, whenChanged } from "./dom.js";
+import { commitTyping } from "./typing.js";
 
-class Grids {
-  above = element("div", { className: "hmm-text" });
-  body = element("div");
-  help = element("p", { className: "hmm-help" });
-  lessonText = element("div", { className: "hmm-text", "aria-live": "polite" });
-  lessonButtons = element("div", { className: "hmm-buttons" });
-  lesson = element("div", { className: "hmm-lesson" }, this.lessonText, this.lessonButtons);
-  root = element("div", { className: "hmm-grids" }, this.above, this.body, this.help, this.lesson);
-  tables = [];
+const USUAL_CHARACTERS = 8;
+const MOST_CHARACTERS = 9;
 
-  constructor() {
-    this.root.addEventListener("focusin", ({ target }) => target.place && this.reportFocus && this.reportFocus(target.place));
+function coloured(node, colour) {
+  if (colour) node.style.setProperty("--state", colour);
+  return node;
+}
+
+function header({ title, colour }, scope) {
+  return coloured(element("th", { scope, title }, element("span", {}, title)), colour);
+}
+
+class Grid {
+  letter = element("i");
+  table = element("table");
+
+  // `options` has the `scope` of its events, and says whether cells can be dragged and their focus is reported.
+  constructor(data, options) {
+    this.key = data.key;
+    this.options = options;
+    this.problems = element("div", { className: "hmm-problems", role: "alert", id: `problems-${data.key}` });
+    this.cells = data.rows.map((row, i) => data.columns.map((column, j) => new Cell(this, data, i, j)));
+    this.sums = data.sums.map(() => element("td", { className: "sum" }));
+    const line = (row, i) => {
+      const cells = this.cells[i].map((cell) => cell.root);
+      return coloured(element("tr", {}, header(row, "row"), ...cells, ...this.sums.slice(i, i + 1)), row.colour);
+    };
+    const top = [element("td", { className: "corner" }, data.corner), ...data.columns.map((c) => header(c, "col"))];
+    if (data.sums.length) top.push(element("th", { className: "sum", scope: "col", title: "Sum of the row" }, "Σ"));
+    this.table.append(element("thead", {}, element("tr", {}, ...top)), element("tbody", {}, ...data.rows.map(line)));
+    this.table.style.setProperty("--columns", data.columns.length);
+    this.table.classList.toggle("draggable", Boolean(options.isDraggable));
+    const title = element("h3", {}, `${data.title} `, this.letter);
+    this.root = element("section", {}, title, element("div", { className: "scroller" }, this.table), this.problems);
   }
 
-  update(data, channel) {
-    const shape = JSON.stringify(data.tables.map((table) => [table.key, table.title, table.rows, table.columns]));
-    whenChanged(this.body, shape, () => {
-      this.tables = data.tables.map((table) => new GridTable(table, channel, data.draggable));
-      this.body.replaceChildren(...this.tables.map((table) => table.root));
+  update(data) {
+    setText(this.letter, data.letter);
+    let longest = 1;
+    this.cells.forEach((cells, i) => {
+      cells.forEach((cell, j) => {
+        const place = `${i},${j}`;
+        const text = data.texts[i][j];
+        const brief = data.brief[place] ?? text;
+        cell.update({ text, brief, mark: data.marks[place] ?? "", bar: data.bars[i]?.[j] ?? 0, note: data.notes[i] ?? "" });
+        longest = Math.max(longest, brief.length || USUAL_CHARACTERS);
+      });
     });
-    data.tables.forEach((table, n) => this.tables[n].update(table));
-    this.reportFocus = data.reportsFocus && ((place) => channel.send({ type: "focus", ...place }));
-    setMarkup(this.above, data.above ?? "");
-    whenChanged(this.help, data.help, () => (this.help.textContent = data.help ?? ""));
-    if (data.lesson) this.showLesson(data.lesson, channel);
+    whenChanged(this.table, longest, () => this.table.style.setProperty("--longest", Math.min(longest, MOST_CHARACTERS)));
+    data.sums.forEach((sum, i) => whenChanged(this.sums[i], sum, () => this.showSum(i, sum)));
+    whenChanged(this.problems, data.problems.join("\n"), () =>
+      this.problems.replaceChildren(...data.problems.map((problem) => element("p", {}, problem))),
+    );
   }
 
-  showLesson({ text, buttons, active }, channel) {
-    this.root.classList.toggle("in-lesson", active);
-    setMarkup(this.lessonText, text);
-    whenChanged(this.lessonButtons, JSON.stringify(buttons), () => {
-      const button = ([label, step]) =>
-        element("button", { type: "button", onclick: () => channel.send({ type: "lesson", step }) }, label);
-      this.lessonButtons.replaceChildren(...buttons.map(button));
-    });
+  showSum(row, sum) {
+    if (sum === "0" || sum === "1") {
+      this.sums[row].replaceChildren(sum === "1" ? sum : "");
+      return;
+    }
+    const title = `This row sums to ${sum} and is used as typed. Press to normalise it.`;
+    const normalise = () => this.cells[row][0].send({ type: "normalise" });
+    this.sums[row].replaceChildren(button(sum, normalise, { title, "aria-label": title }));
   }
 }
 
-// On a phone, Streamlit leaves its page menu open over the page that was picked.
-document.addEventListener("click", ({ target }) => {
-  if (!target.closest("[data-testid=stSidebarNavLink]")) return;
-  document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
-});
+export class Grids {
+  root = element("div", { className: "hmm-grids" });
+  #grids = new Map();
 
-let modelChannel = null;
+  constructor(options) {
+    this.options = options;
+  }
 
-document.addEventListener("keydown", (event) => {
-  const key = event.key?.toLowerCase();
-  if (!modelChannel || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
-  if (isTyping(event.target) && !event.target.matches(".st-key-model-grids input:not(.dirty)")) return;
-  event.preventDefault();
-  modelChannel.send({ type: key === "y" || event.shiftKey ? "redo" : "undo" });
-});
+  update(list) {
+    const shapes = list.map(({ key, title, rows, columns }) => JSON.stringify([key, title, rows, columns]));
+    const isSame = shapes.length === this.#grids.size && shapes.every((shape) => this.#grids.has(shape));
+    if (!isSame) this.#rebuild(list, shapes);
+    list.forEach((data, n) => this.#grids.get(shapes[n]).update(data));
+  }
 
-export default function render(component) {
-  const channel = channelFor(component);
-  viewFor(component, () => new Grids()).update(component.data, channel);
-  if (component.data.query) {
-    modelChannel = channel;
-    keepInAddress(component.data.query, component.data.session);
+  #rebuild(list, shapes) {
+    const focused = this.root.contains(document.activeElement) ? document.activeElement.ariaLabel : null;
+    if (focused) commitTyping();
+    this.#grids = new Map(list.map((data, n) => [shapes[n], this.#grids.get(shapes[n]) ?? new Grid(data, this.options)]));
+    setChildren(this.root, [...this.#grids.values()].map((grid) => grid.root));
+    if (focused) queueMicrotask(() => [...this.root.querySelectorAll("input")].find((i) => i.ariaLabel === focused)?.focus());
   }
 }

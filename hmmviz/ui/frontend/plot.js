@@ -1,10 +1,8 @@
 // Drawing a figure with plotly.js, served by the app itself, in the page's theme.
 
-import { element } from "./dom.js";
+import { loaded } from "./dom.js";
 
-export const plotlyLoaded = new Promise((onload, onerror) => {
-  document.head.append(element("script", { src: new URL("plotly/plotly.min.js", import.meta.url), onload, onerror }));
-});
+export const plotlyLoaded = loaded("script", { src: new URL("plotly/plotly.min.js", import.meta.url) });
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, typesetMath: false, scrollZoom: false };
 

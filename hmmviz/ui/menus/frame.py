@@ -11,10 +11,12 @@ from hmmviz.views.shared.settings import PRESENTER
 def file_items(visitor: Visitor) -> list[Item]:
     context = visitor.context()
     presenter = toggle(context, PRESENTER)
+    open_menu = Menu(opening.LABEL, partial(opening.menu, visitor), icon="folder_open", secondary=True)
     if context[PRESENTER]:
-        return [presenter]
+        # A dropped file still opens.
+        return [open_menu, presenter]
     return [
-        Menu(opening.LABEL, partial(opening.menu, visitor), icon="folder_open"),
+        open_menu,
         saving.save_button(context, "Save", icon="download"),
         Menu("Export", partial(saving.export_menu, context)),
         Menu("Share", partial(saving.share_menu, visitor), icon="link"),

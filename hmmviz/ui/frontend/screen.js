@@ -1,0 +1,118 @@
+// The whole screen below Streamlit's page links. There is one, and it lasts from page to page.
+
+import { Board } from "./board.js";
+import { channel } from "./channel.js";
+import { element, loaded, saveFile, setMarkup, whenChanged } from "./dom.js";
+import "./double-click.js";
+import { Grids } from "./grid.js";
+import { Items } from "./items.js";
+import { isStoring, keep, keptWork } from "./keeping.js";
+import { plotlyLoaded } from "./plot.js";
+import { takeDroppedFiles } from "./shortcuts.js";
+
+const RESIZE_SETTLES = 120;
+// A phone's keyboard and a scroll bar change the size a little; redrawing for them would only flicker.
+const IGNORED_WIDENING = 20;
+const IGNORED_HEIGHT = 40;
+const DOWNLOAD_LIFETIME = 60000;
+const HELP = "Type 0.3, 1/6 or 30%. Drag a cell sideways, or paste from a spreadsheet. The rest of the row keeps the sum at 1.";
+const COMPILING = "Compiling the algorithms. Only the first start takes this long.";
+
+const stylesLoaded = loaded("link", { rel: "stylesheet", href: new URL("styles/app.css", import.meta.url) });
+
+class Screen {
+  files = new Items("hmm-row hmm-files");
+  toolbar = new Items("hmm-row hmm-toolbar");
+  structure = new Items("hmm-row hmm-structure");
+  notice = element("div", { className: "hmm-text hmm-notice", role: "status" });
+  grids = new Grids({ isDraggable: true });
+  help = element("p", { className: "hmm-help" }, HELP);
+  lesson = new Items("hmm-column hmm-lesson", {}, element("div", { "aria-live": "polite" }));
+  controls = new Items("hmm-column hmm-page-controls");
+  board = new Board();
+  model = element("aside", { className: "hmm-model" }, this.structure.root, this.notice, this.grids.root, this.help, this.lesson.root);
+  page = element("div", { className: "hmm-page" }, this.controls.root, this.board.root);
+  body = element("div", { className: "hmm-sides", hidden: true }, this.model, this.page);
+  starting = element("p", { className: "hmm-starting" });
+  root = element("div", { className: "hmm-screen" }, this.starting, this.files.root, this.toolbar.root, this.body);
+  #downloaded = 0;
+
+  constructor() {
+    channel.onchange = () => this.root.classList.toggle("hmm-waiting", channel.isWaiting || isStoring());
+    const observer = new ResizeObserver(() => {
+      clearTimeout(this.resizing);
+      this.resizing = setTimeout(() => this.reportSize(), RESIZE_SETTLES);
+    });
+    observer.observe(this.root);
+    observer.observe(document.documentElement);
+  }
+
+  get size() {
+    return { width: this.root.clientWidth, height: innerHeight };
+  }
+
+  reportSize() {
+    const { width, height } = this.size;
+    if (!this.data || !width) return;
+    const isSameWidth = width >= this.data.width && width <= this.data.width + IGNORED_WIDENING;
+    const isSameHeight = Math.abs(height - this.data.height) <= IGNORED_HEIGHT;
+    if (!isSameWidth || !isSameHeight) channel.send({ type: "screen", width, height }, { topic: "screen", merges: true });
+  }
+
+  async introduce({ challenge, compiling }) {
+    if (challenge === this.challenge) return;
+    this.challenge = challenge;
+    if (!this.data && compiling) this.starting.textContent = COMPILING;
+    channel.greet({ challenge, ...(await keptWork()), ...this.size });
+  }
+
+  update(data) {
+    if (!this.data) takeDroppedFiles(data.mostBytes);
+    this.data = data;
+    channel.acknowledge(data);
+    keep(data.keep);
+    this.starting.remove();
+    this.body.hidden = false;
+    whenChanged(this.body, `${data.gridsWidth} ${data.presenter} ${data.inLesson}`, () => this.arrange(data));
+    for (const name of ["files", "toolbar", "structure", "lesson", "controls"]) this[name].update(data[name]);
+    setMarkup(this.notice, data.notice);
+    this.grids.options.reportsFocus = data.reportsFocus;
+    this.grids.update(data.grids);
+    this.drawBoard();
+    data.downloads.forEach((file) => this.download(file));
+  }
+
+  drawBoard() {
+    const theme = getComputedStyle(this.root).getPropertyValue("--st-background-color");
+    this.board.update(this.data.board, theme);
+  }
+
+  arrange({ gridsWidth, presenter, inLesson }) {
+    this.body.style.gridTemplateColumns = gridsWidth ? `${gridsWidth}px minmax(0, 1fr)` : "minmax(0, 1fr)";
+    this.model.classList.toggle("in-lesson", inLesson);
+    document.documentElement.classList.toggle("hmm-presenter", presenter);
+  }
+
+  download({ id, name, text }) {
+    if (id <= this.#downloaded) return;
+    this.#downloaded = id;
+    const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    saveFile(name, address);
+    setTimeout(() => URL.revokeObjectURL(address), DOWNLOAD_LIFETIME);
+  }
+}
+
+const screen = new Screen();
+let latest = null;
+
+// Streamlit calls this again at every change of the data.
+export default async function render(component) {
+  latest = component;
+  await stylesLoaded;
+  if (!component.data.challenge) await plotlyLoaded;
+  if (component !== latest) return;
+  if (screen.root.parentNode !== component.parentElement) component.parentElement.append(screen.root);
+  channel.connect(component);
+  if (component.data.challenge) await screen.introduce(component.data);
+  else screen.update(component.data);
+}

@@ -1,0 +1,55 @@
+// Text that is being typed. It is sent on Enter, on leaving its field, and before anything else that the visitor does.
+
+let typing = null;
+
+export function commitTyping() {
+  typing?.commit();
+}
+
+export class Field {
+  text = "";
+
+  constructor(input, send) {
+    this.input = input;
+    this.send = send;
+    input.addEventListener("input", () => this.#setDirty(true));
+    input.addEventListener("focusout", () => this.commit());
+  }
+
+  get isDirty() {
+    return typing === this;
+  }
+
+  #setDirty(isDirty) {
+    if (isDirty && !this.isDirty) commitTyping();
+    if (isDirty || this.isDirty) typing = isDirty ? this : null;
+    this.input.classList.toggle("dirty", isDirty);
+  }
+
+  commit() {
+    if (!this.isDirty) return;
+    this.#setDirty(false);
+    this.text = this.input.value;
+    this.send(this.text);
+  }
+
+  discard() {
+    this.#setDirty(false);
+    this.input.value = this.text;
+  }
+
+  // Python's text, which never replaces what is being typed.
+  show(text) {
+    this.text = text;
+    if (!this.isDirty && this.input.value !== text) this.input.value = text;
+  }
+}
+
+export function isTextField(target) {
+  return target.matches("textarea, input:not([type=checkbox], [type=range], [type=file])");
+}
+
+// A tap on a button need not move the focus, so it cannot be left to the field's blur.
+for (const type of ["pointerdown", "click", "drop"]) {
+  addEventListener(type, ({ target }) => target !== typing?.input && commitTyping(), true);
+}
