@@ -63,4 +63,6 @@ def _panel_data(panel: Panel, screen: Screen, visitor: Visitor) -> dict[str, Any
         "table": has_table(panel),
         "clicks": panel.on_click is not None,
         "arrows": panel.on_arrow is not None,
+        "zooms": panel.on_zoom is not None,
+        "drags": panel.on_drag is not None,
     }

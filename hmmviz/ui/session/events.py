@@ -1,6 +1,7 @@
 """What the browser reports, taken once and in order. Each event meets the work as the ones before it left it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from hmmviz.model.errors import InputError
@@ -105,11 +106,15 @@ def _enter(visitor: Visitor, event: Event) -> None:
             visitor.perform(enter((grid.rows.index(event["row"]), grid.columns.index(event["column"])), event["text"]))
 
 
+def _gesture(visitor: Visitor, event: Event) -> Drag:
+    if visitor.drag and visitor.drag.gesture == event["gesture"]:
+        return visitor.drag
+    return Drag(event["gesture"], visitor.space.now)
+
+
 def _drag(visitor: Visitor, event: Event) -> None:
-    if visitor.drag is None or visitor.drag.gesture != event["gesture"]:
-        visitor.drag = Drag(event["gesture"], visitor.space.now)
     if entry := _entry(visitor, event):
-        visitor.drag = typing_in.drag(visitor.space, entry, visitor.drag, event["travel"])
+        visitor.drag = typing_in.drag(visitor.space, entry, _gesture(visitor, event), event["travel"])
 
 
 def _normalise(visitor: Visitor, event: Event) -> None:
@@ -144,6 +149,19 @@ def _arrow(visitor: Visitor, event: Event) -> None:
         visitor.perform(panel.on_arrow(event["across"], event["down"]))
 
 
+def _zoom(visitor: Visitor, event: Event) -> None:
+    if (panel := _panel(visitor, event)) and panel.on_zoom:
+        visitor.perform(panel.on_zoom(event["payload"]))
+
+
+def _drag_mark(visitor: Visitor, event: Event) -> None:
+    """All of a gesture's moves are one step of undo."""
+    if (panel := _panel(visitor, event)) and panel.on_drag:
+        going = _gesture(visitor, event)
+        visitor.perform(panel.on_drag(event["payload"]), joins_last=going.has_moved)
+        visitor.drag = replace(going, has_moved=going.has_moved or visitor.space.work != going.start.work)
+
+
 def _download_table(visitor: Visitor, event: Event) -> None:
     if panel := _panel(visitor, event):
         visitor.perform(table_download(panel))
@@ -169,6 +187,8 @@ _HANDLERS: dict[str, Callable[[Visitor, Event], None]] = {
     "move": _move,
     "click": _click,
     "arrow": _arrow,
+    "zoom": _zoom,
+    "drag-mark": _drag_mark,
     "table": _download_table,
     "unkept": _warn_of_storage,
     "poll": lambda visitor, event: None,

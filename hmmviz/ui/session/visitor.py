@@ -94,9 +94,9 @@ class Visitor:
     def work_address(self) -> Address:
         return address_of(self.space.work, self.space.settings, self.memory)
 
-    def perform(self, action: Action) -> None:
+    def perform(self, action: Action, joins_last: bool = False) -> None:
         if isinstance(action, Change):
-            self.space.apply(action)
+            self.space.apply(action, joins_last)
             self.next_page = action.page or self.next_page
         elif isinstance(action, Download):
             self.downloads[self.done] = action

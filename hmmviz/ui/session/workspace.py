@@ -48,21 +48,23 @@ class Workspace:
     def model(self) -> Model:
         return self.work.model
 
-    def apply(self, change: Change) -> None:
+    def apply(self, change: Change, joins_last: bool = False) -> None:
         if change.opened:
             self.open(change.opened)
         elif change.work or change.model or change.tidies:
             work = change.work or self.work.with_model(change.model or self.model)
-            self.edit(work, tidies=change.tidies)
+            self.edit(work, tidies=change.tidies, joins_last=joins_last)
         self.settings = updated(self.settings, change.settings)
         if change.notice:
             self.notice = change.notice
 
-    def edit(self, work: Work, tidies: bool = False, renaming: Renaming | None = None) -> None:
+    def edit(
+        self, work: Work, tidies: bool = False, renaming: Renaming | None = None, joins_last: bool = False
+    ) -> None:
         """Any change to the present work but typing in a grid. Settings and answers follow their names."""
         renaming = renaming or Renaming.between(self.model, work.model)
         if renaming.changes_nothing:
-            self.commit(self._snapshot_of(work, tidies))
+            self.commit(self._snapshot_of(work, tidies), joins_last=joins_last)
         else:
             self.commit(self._snapshot_of(with_answers_renamed(work, renaming), tidies), keeps_settings=True)
             self.settings = renamed(self.settings, renaming)

@@ -52,6 +52,7 @@ class Panel:
     """`span` is in twelfths of the board. `alt` describes the figure, and `table` gives its numbers for download.
 
     `on_click` gets the payload of what was clicked, in the figure or the text; `on_arrow` gets (across, down).
+    `on_zoom` gets the stretch of time that the visitor asks for, and `on_drag` the mark that they move, and where to.
     """
 
     key: str
@@ -68,6 +69,8 @@ class Panel:
     table: Callable[[], Rows] | None = None
     on_click: Callable[[Any], Action] | None = None
     on_arrow: Callable[[int, int], Action] | None = None
+    on_zoom: Callable[[Any], Action] | None = None
+    on_drag: Callable[[Any], Action] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
