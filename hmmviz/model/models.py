@@ -1,6 +1,6 @@
 """Markov chains and hidden Markov models, always valid and never changed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from types import MappingProxyType
@@ -14,7 +14,7 @@ from hmmviz.model.errors import ModelError, NoSymbols, quoted
 from hmmviz.model.lazy import lazy
 from hmmviz.model.names import MISSING as MISSING
 from hmmviz.model.names import checked_names
-from hmmviz.model.observations import Observations, as_text, encode
+from hmmviz.model.observations import Observations, as_text, encode, name_at
 from hmmviz.model.parameter_grids import family_grid, parameter_grid
 from hmmviz.model.positions import as_positions
 from hmmviz.model.silence import silent_order, with_ends_closed
@@ -64,12 +64,21 @@ class Model:
 
     @property
     def alphabet(self) -> tuple[str, ...]:
-        """What is observed: an HMM's symbols, or a chain's own states."""
+        """The names that are observed: an HMM's symbols, or a chain's own states. A model of numbers has none."""
+        return self.states
+
+    @property
+    def reading(self) -> Hashable:
+        """Equal for models that read all observations alike."""
         return self.states
 
     def read(self, observations: Observations) -> np.ndarray:
         """Text, a list or an array as the algorithms hold it: positions in the alphabet, or numbers."""
         return as_positions(encode(self.states, observations, "state"))
+
+    def label(self, observation: Any) -> str:
+        """One item of what `read` gives, as it is shown."""
+        return name_at(self.states, observation)
 
     def write(self, observations: np.ndarray) -> str:
         """Text that `read` gives back exactly."""
@@ -225,7 +234,11 @@ class HMM(Model):
 
     @property
     def alphabet(self) -> tuple[str, ...]:
-        return self.symbols
+        return self.symbols if self.has_symbols else ()
+
+    @property
+    def reading(self) -> Hashable:
+        return type(self.family), self.alphabet
 
     def require_symbols(self) -> None:
         if not self.has_symbols:
@@ -233,6 +246,9 @@ class HMM(Model):
 
     def read(self, observations: Observations) -> np.ndarray:
         return self.family.read(observations)
+
+    def label(self, observation: Any) -> str:
+        return self.family.label(observation)
 
     def write(self, observations: np.ndarray) -> str:
         return self.family.write(observations)

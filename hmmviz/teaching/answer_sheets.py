@@ -14,9 +14,10 @@ from hmmviz.model.models import HMM, Model, as_chain, as_hmm
 from hmmviz.model.observations import decode
 from hmmviz.model.table import Entry
 from hmmviz.teaching.answer_tables import PATH, RESULT, AnswerTable, Place, answer_tables
+from hmmviz.teaching.arithmetic import arithmetic
 from hmmviz.teaching.exercises import TASKS, stationary_blocks
 from hmmviz.teaching.explain import explain
-from hmmviz.teaching.formulas import arithmetic, general_formula, in_words, path_product
+from hmmviz.teaching.formulas import general_formula
 from hmmviz.teaching.marking.baum_welch import mark_baum_welch
 from hmmviz.teaching.marking.bounds import Key
 from hmmviz.teaching.marking.chains import mark_chain_path, mark_stationary
@@ -25,7 +26,9 @@ from hmmviz.teaching.marking.findings import Findings, Mark
 from hmmviz.teaching.marking.slips import STEP_FIRST
 from hmmviz.teaching.marking.written import Written, read_together, written
 from hmmviz.teaching.notation import Style
+from hmmviz.teaching.path_products import path_product
 from hmmviz.teaching.reestimation import reestimation_blocks
+from hmmviz.teaching.sentences import in_words
 from hmmviz.teaching.solution import table_for
 from hmmviz.text.document import Block, Formula, Tone, joined, paragraph, state_spans, strong
 

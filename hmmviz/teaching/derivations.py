@@ -9,7 +9,8 @@ from hmmviz.text.numbers import show
 
 
 def geometric_length(q: float) -> list[Block]:
-    stay, leave = show(q, 10), show(1 - q)
+    stay = show(q, digits=10)
+    leave = show(1 - q)
     return [
         paragraph(f"After every symbol the sequence goes on with the same probability, q = {stay}."),
         Formula(
@@ -53,7 +54,10 @@ def limit_in_words(run: LongRun) -> str:
 
 def multiplication_counts(model: HMM, length: int, log_paths: float) -> tuple[int, float]:
     """Multiplications by the forward algorithm, and the log of the fewest by working out every path."""
-    emits, steps = ~model.is_silent, model.transitions > 0
+    emits = ~model.is_silent
+    steps = model.transitions > 0
     into_emitting = (length - 1) * steps[:, emits].sum() + steps[np.ix_(~emits, emits)].sum()
     into_silent = length * steps[:, ~emits].sum() + steps[np.ix_(~emits, ~emits)].sum()
-    return int(into_emitting + into_silent + length * emits.sum()), log_paths + float(np.log(2 * length - 1))
+    by_forward = int(into_emitting + into_silent + length * emits.sum())
+    for_each_path = 2 * length - 1
+    return by_forward, log_paths + float(np.log(for_each_path))

@@ -19,11 +19,12 @@ from hmmviz.model.limits import MAX_EXERCISE_LENGTH, MAX_EXERCISE_STATES, MAX_EX
 from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
 from hmmviz.model.positions import CODE
 from hmmviz.model.table import TITLES
+from hmmviz.teaching.arithmetic import result
 from hmmviz.teaching.explain import exactly
-from hmmviz.teaching.formulas import path_product, result
 from hmmviz.teaching.notation import Style
+from hmmviz.teaching.path_products import path_product
 from hmmviz.teaching.reestimation import reestimation_blocks
-from hmmviz.teaching.solution import algorithm_blocks, column_labels, model_blocks, observations_block, table_for
+from hmmviz.teaching.solution import algorithm_blocks, column_labels, observations_block, table_for
 from hmmviz.text.document import Block, Formula, Grid, Heading, Inline, Link, paragraph, state_spans
 from hmmviz.text.numbers import show_parameter
 
@@ -195,7 +196,8 @@ def _empty_grid(corner: str, rows: Sequence[Inline], columns: Sequence[Inline]) 
 
 
 def _statement(exercise: Exercise) -> list[Block]:
-    start, *other_tables = model_blocks(exercise.model)
+    tables: list[Block] = [*exercise.model.grids()]
+    start, *other_tables = tables
     if exercise.task == "stationary":
         return other_tables
     return [start, *other_tables, observations_block(exercise.model, exercise.batch.rows)]

@@ -8,12 +8,15 @@ import numpy as np
 
 from hmmviz.algorithms.forward_backward import Trellis, backward, forward
 from hmmviz.algorithms.impossible import require_possible
-from hmmviz.algorithms.terms import TOTAL, Cell, Factor, parameter
+from hmmviz.algorithms.kernels.arrays import LN2
+from hmmviz.algorithms.posterior import log2_posteriors
+from hmmviz.algorithms.terms import TOTAL, Cell, Factor, Term, parameter
 from hmmviz.algorithms.viterbi import winners
 from hmmviz.model.batch import Batch
 from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM
+from hmmviz.model.names import MISSING
 from hmmviz.model.table import Entry
 from hmmviz.teaching.notation import LOG_BASES
 from hmmviz.text.numbers import is_readable, log_of, show, show_from_log, show_log, show_parameter, show_percent
@@ -22,19 +25,21 @@ from hmmviz.text.numbers import is_readable, log_of, show, show_from_log, show_l
 QUICK_FRACTIONS = 200
 PATIENT_FRACTIONS = 5000
 MAX_FRACTION_DEPTH = 60
+SMALLEST_FLOAT_LOG = -600
 
 
 @dataclass(frozen=True)
 class Number:
-    """A probability by its natural log, and exactly if that is known."""
+    """A probability or a density by its natural log, and exactly if that is known."""
 
     log: float
     fraction: Fraction | None = None
     is_parameter: bool = False
 
     def __mul__(self, other: "Number") -> "Number":
-        exact = None if self.fraction is None or other.fraction is None else self.fraction * other.fraction
-        return Number(self.log + other.log, exact)
+        if self.fraction is None or other.fraction is None:
+            return Number(self.log + other.log)
+        return Number(self.log + other.log, self.fraction * other.fraction)
 
     @property
     def short_fraction(self) -> str | None:
@@ -49,9 +54,9 @@ class Number:
             return show_log(self.log, LOG_BASES[scale], digits)
         if scale == "fractions" and self.short_fraction:
             return self.short_fraction
-        if self.fraction is not None:
-            return (show_parameter if self.is_parameter else show)(self.fraction, digits)
-        return show_from_log(self.log, digits)
+        if self.fraction is None:
+            return show_from_log(self.log, digits)
+        return show_parameter(self.fraction, digits) if self.is_parameter else show(self.fraction, digits)
 
 
 ONE = Number(0.0, Fraction(1))
@@ -65,6 +70,48 @@ def total_of(numbers: list[Number]) -> Number:
     fractions = [number.fraction for number in numbers if number.fraction is not None]
     exact = sum(fractions, Fraction(0)) if len(fractions) == len(numbers) else None
     return Number(float(np.logaddexp.reduce([number.log for number in numbers])), exact)
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """What a model's entries stand for. An emission's column is a position in `values`, from the family's lookup."""
+
+    model: HMM
+    values: np.ndarray
+
+    def is_missing(self, factor: Factor) -> bool:
+        return isinstance(factor, Entry) and factor.table == "emissions" and factor.column == len(self.values)
+
+    def seen(self, emission: Entry) -> str:
+        return MISSING if self.is_missing(emission) else self.model.label(self.values[emission.column])
+
+    def number(self, entry: Entry) -> Number:
+        if self.is_missing(entry):
+            return ONE
+        if entry.table in self.model.tables:
+            return exactly(parameter(self.model, entry), is_parameter=True)
+        logs = self.model.family.log_likelihoods(self.values[[entry.column]])
+        return Number(float(logs[entry.row, 0]))
+
+    def working(self, factor: Factor) -> str:
+        """The formula for an emission that is worked out, with its numbers in. Empty for any other factor."""
+        if isinstance(factor, Cell) or factor.table != "emissions" or self.is_missing(factor):
+            return ""
+        return self.model.family.term(factor.row, self.values[factor.column])
+
+    def note(self, entry: Entry) -> str:
+        if entry.table == "emissions":
+            return "missing" if self.is_missing(entry) else f"emits {self.seen(entry)}"
+        verb = "starts in" if entry.table == "initial" else "to"
+        return f"{verb} {self.model.states[entry.column]}"
+
+    def parameters(self, factor: Factor) -> list[Entry]:
+        """The cells of the model's grids that a factor is, or is worked out from."""
+        if isinstance(factor, Cell) or self.is_missing(factor):
+            return []
+        if factor.table in self.model.tables:
+            return [factor]
+        return [factor._replace(column=column) for column in range(len(self.model.family.columns))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,25 +140,37 @@ class PosteriorTable:
         return self.forward.log_probability
 
     def log_columns(self, start: int, stop: int) -> np.ndarray:
-        logs = self.forward.log_columns(start, stop) + self.backward.log_columns(start, stop)
-        return np.minimum(logs - self.forward.log_probability, 0)
+        return log2_posteriors(self.model, self.forward.swept, self.backward.swept, slice(start, stop)) * LN2
 
 
 CellTable = Trellis | PosteriorTable
 
 
 def cell_number(table: CellTable, cell: Cell, effort: int = QUICK_FRACTIONS) -> Number:
+    """With its fraction too, if that takes no more than `effort`."""
     if isinstance(table, PosteriorTable):
-        total = cell_number(table.forward, TOTAL, effort)
-        if cell == TOTAL:
-            return total
-        joint = cell_number(table.forward, cell, effort) * cell_number(table.backward, cell, effort)
-        exact = joint.fraction / total.fraction if joint.fraction is not None and total.fraction else None
-        return Number(min(joint.log - total.log, 0), exact)
-    depth = len(table) if cell == TOTAL else len(table) - cell.time if table.algorithm == "backward" else cell.time
+        return _posterior_number(table, cell, effort)
+    depth = _columns_behind(table, cell)
     is_cheap = depth <= MAX_FRACTION_DEPTH and depth * np.count_nonzero(table.model.transitions) <= effort
     is_exact = is_cheap and table.model.has_symbols
     return Number(float(table.log_cell(cell)), table.fraction(cell) if is_exact else None)
+
+
+def _posterior_number(table: PosteriorTable, cell: Cell, effort: int) -> Number:
+    total = cell_number(table.forward, TOTAL, effort)
+    if cell == TOTAL:
+        return total
+    log = float(table.log_columns(cell.time, cell.time + 1)[0, cell.state])
+    joint = cell_number(table.forward, cell, effort) * cell_number(table.backward, cell, effort)
+    if joint.fraction is None or not total.fraction:
+        return Number(log)
+    return Number(log, joint.fraction / total.fraction)
+
+
+def _columns_behind(table: Trellis, cell: Cell) -> int:
+    if cell == TOTAL:
+        return len(table)
+    return len(table) - cell.time if table.algorithm == "backward" else cell.time
 
 
 def effort_for(scale: str) -> int:
@@ -125,7 +184,9 @@ def log_shares(model: HMM, logs: np.ndarray) -> np.ndarray:
 
 
 def share_text(log_share: float) -> str:
-    return show_percent(math.exp(log_share)) if log_share > -600 else show_from_log(log_share + math.log(100), 3) + "%"
+    if log_share > SMALLEST_FLOAT_LOG:
+        return show_percent(math.exp(log_share))
+    return show_from_log(log_share + math.log(100), digits=3) + "%"
 
 
 @dataclass(frozen=True)
@@ -153,13 +214,27 @@ class Explanation:
     divisor: Number | None = None
 
     @property
+    def entries(self) -> Entries:
+        return _entries_of(self.table)
+
+    @property
     def inputs(self) -> list[Factor]:
         factors = [factor for term in self.terms for factor, _ in term.factors]
         return [*factors, self.emission[0]] if self.emission else factors
 
     @property
+    def parameters(self) -> frozenset[Entry]:
+        """The cells of the model's grids that go into it."""
+        return frozenset(entry for factor in self.inputs for entry in self.entries.parameters(factor))
+
+    @property
     def winners(self) -> list[ExplainedTerm]:
         return [term for term in self.terms if term.wins]
+
+
+def _entries_of(table: CellTable) -> Entries:
+    trellis = table.forward if isinstance(table, PosteriorTable) else table
+    return Entries(table.model, trellis.job.values)
 
 
 def explain(table: CellTable, cell: Cell = TOTAL, effort: int = QUICK_FRACTIONS) -> Explanation:
@@ -167,20 +242,29 @@ def explain(table: CellTable, cell: Cell = TOTAL, effort: int = QUICK_FRACTIONS)
     if cell != TOTAL and not (0 <= cell.time <= len(table) and 0 <= cell.state < len(table.model.states)):
         raise InputError(f"The table has no cell at time {cell.time} and state {cell.state}.")
     if isinstance(table, PosteriorTable):
-        if cell == TOTAL:
-            return explain(table.forward, cell, effort)
-        pair = tuple((cell, cell_number(part, cell, effort)) for part in (table.forward, table.backward))
-        value, total = cell_number(table, cell, effort), cell_number(table, TOTAL, effort)
-        return Explanation(table, cell, (ExplainedTerm(cell.state, pair),), value, divisor=total)
+        return _explain_posterior(table, cell, effort)
+    entries = _entries_of(table)
+    best = winners(table, cell) if table.algorithm == "viterbi" else []
 
     def number(factor: Factor) -> Number:
-        if isinstance(factor, Cell):
-            return cell_number(table, factor, effort)
-        return exactly(parameter(table.model, factor), is_parameter=True)
+        return cell_number(table, factor, effort) if isinstance(factor, Cell) else entries.number(factor)
 
-    parts = table.recipe(cell)
-    best = winners(table, cell) if table.algorithm == "viterbi" else []
-    terms = tuple(ExplainedTerm(t.state, tuple((f, number(f)) for f in t.factors), t in best) for t in parts.terms)
+    def explained(term: Term) -> ExplainedTerm:
+        return ExplainedTerm(term.state, tuple((factor, number(factor)) for factor in term.factors), term in best)
+
+    terms, emission = table.recipe(cell)
+    emitted = (emission, number(emission)) if emission else None
+    return Explanation(table, cell, tuple(map(explained, terms)), number(cell), emitted)
+
+
+def _explain_posterior(table: PosteriorTable, cell: Cell, effort: int) -> Explanation:
+    if cell == TOTAL:
+        return explain(table.forward, cell, effort)
+    pair = tuple((cell, cell_number(part, cell, effort)) for part in (table.forward, table.backward))
     return Explanation(
-        table, cell, terms, number(cell), (parts.emission, number(parts.emission)) if parts.emission else None
+        table,
+        cell,
+        terms=(ExplainedTerm(cell.state, pair),),
+        value=cell_number(table, cell, effort),
+        divisor=cell_number(table, TOTAL, effort),
     )

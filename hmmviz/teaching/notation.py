@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from hmmviz.model.models import HMM
 from hmmviz.text.document import Inline, Span
 
 
@@ -34,7 +35,9 @@ class Notation:
         return [Span(self.emission_letter, "symbol", state), "(", Span(self.observation, "symbol", time), ")"]
 
     def table_letter(self, table: str) -> str:
-        return {"initial": "a₀" if self.state_first else "π", "transitions": "a"}.get(table, self.emission_letter)
+        if table == "initial":
+            return "a₀" if self.state_first else "π"
+        return "a" if table == "transitions" else self.emission_letter
 
 
 def _letters(letters: str) -> dict[str, str]:
@@ -46,6 +49,29 @@ NOTATIONS = {
     "Durbin": Notation(_letters("fbvP"), "e", "x", time="i", length="L", source="k", target="l", state_first=True),
     "Jurafsky and Martin": Notation(_letters("αβvγ")),
 }
+
+
+@dataclass(frozen=True)
+class Nouns:
+    """What a model's numbers and observations are called."""
+
+    chance: str
+    seen: str
+    letter: str
+
+    @property
+    def total(self) -> str:
+        return f"{self.letter}(observations)"
+
+    @property
+    def best_total(self) -> str:
+        return f"{self.letter}(best path, observations)"
+
+
+def nouns_for(model: HMM) -> Nouns:
+    seen = "symbol" if model.has_symbols else "value"
+    return Nouns("density", seen, "p") if model.family.is_density else Nouns("probability", seen, "P")
+
 
 SCALES = {
     "probabilities": "Probabilities",

@@ -6,27 +6,31 @@ from fractions import Fraction
 
 import numpy as np
 
-from hmmviz.algorithms.terms import TOTAL, Cell, filling_order
+from hmmviz.algorithms.terms import TOTAL, filling_order
 from hmmviz.model.batch import Batch
 from hmmviz.model.models import HMM
 from hmmviz.model.table import Entry
-from hmmviz.teaching.explain import Number, PosteriorTable, exactly
-from hmmviz.teaching.formulas import result
+from hmmviz.teaching.arithmetic import result
+from hmmviz.teaching.explain import Number, PosteriorTable
 from hmmviz.text.document import Block, Braced, Formula, Inline, paragraph
-from hmmviz.text.numbers import show
+from hmmviz.text.numbers import log_of, show
 
 
 def exact_uses(model: HMM, rows: np.ndarray) -> dict[Entry, list[Fraction]]:
     """For each entry, the probability of its use at each place where it can be used, given the observations."""
     tables = PosteriorTable(model, Batch.of(rows))
-    ahead, behind, uses = tables.forward.fraction, tables.backward.fraction, defaultdict(list)
+    ahead = tables.forward.fraction
+    behind = tables.backward.fraction
+    uses = defaultdict(list)
     for cell in (TOTAL, *filling_order(model, len(rows), "forward")):
+        # Backward's total is made of the ways to start, which nothing comes before.
         weight = (1 if cell == TOTAL else ahead(cell)) / ahead(TOTAL)
         for term in tables.backward.recipe(cell).terms:
-            if term.factors and not isinstance(step := term.factors[0], Cell):
+            if term.factors and isinstance(step := term.factors[0], Entry):
                 uses[step].append(math.prod(map(behind, term.factors), start=weight))
-        if cell != TOTAL and not model.is_silent[cell.state] and rows[cell.time - 1] < len(model.symbols):
-            uses[Entry("emissions", cell.state, int(rows[cell.time - 1]))].append(weight * behind(cell))
+        emission = tables.forward.recipe(cell).emission
+        if emission and emission.column < len(model.symbols):
+            uses[emission].append(weight * behind(cell))
     return uses
 
 
@@ -42,13 +46,17 @@ def _entries(model: HMM) -> list[Entry]:
 
 
 def reestimated(model: HMM, rows: np.ndarray) -> dict[Entry, Fraction]:
+    """A row with no counts stays."""
     uses = exact_uses(model, rows)
     totals = _row_totals(uses)
-    return {e: sum(uses[e]) / totals[e[:2]] if totals[e[:2]] else model.exact(e) for e in _entries(model)}
+    return {
+        entry: sum(uses[entry]) / totals[entry[:2]] if totals[entry[:2]] else model.exact(entry)
+        for entry in _entries(model)
+    }
 
 
 def reestimation_blocks(model: HMM, rows: np.ndarray) -> list[Block]:
-    uses, new = exact_uses(model, rows), reestimated(model, rows)
+    uses = exact_uses(model, rows)
     totals = _row_totals(uses)
     blocks: list[Block] = [
         paragraph(
@@ -58,8 +66,9 @@ def reestimation_blocks(model: HMM, rows: np.ndarray) -> list[Block]:
         )
     ]
     for entry in _entries(model):
-        if totals[entry[:2]]:
-            count = Braced([f"({' + '.join(map(show, uses[entry])) or '0'})"], "expected count")
-            share: list[Inline] = [count, " / ", Braced([show(totals[entry[:2]])], "row total")]
-            blocks.append(Formula([f"{model.name_of(entry)} = ", *share, *result(Number(exactly(new[entry]).log))]))
+        if total := totals[entry[:2]]:
+            terms = " + ".join(map(show, uses[entry])) or "0"
+            share: list[Inline] = [Braced([f"({terms})"], "expected count"), " / ", Braced([show(total)], "row total")]
+            new = Number(log_of(sum(uses[entry]) / total))
+            blocks.append(Formula([f"{model.name_of(entry)} = ", *share, *result(new)]))
     return blocks

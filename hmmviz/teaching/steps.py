@@ -1,5 +1,6 @@
 """An algorithm as a numbered series of steps. Any step of any length of sequence is found at once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -7,17 +8,6 @@ from hmmviz.algorithms.terms import TOTAL, Cell, filling_order
 from hmmviz.algorithms.viterbi import BestPath, cell_times
 from hmmviz.model.lazy import lazy
 from hmmviz.teaching.explain import CellTable
-
-INTRODUCTIONS = {
-    "forward": "How likely are the observations? Each cell holds the probability of the symbols so far and of "
-    "being in that state, summed over every path that leads there.",
-    "backward": "How likely is what remains? Each cell holds the probability of the symbols after its column, "
-    "given that state, so the table fills from right to left.",
-    "posterior": "Which state was it, given everything? Each cell joins the forward table, which knows the past, "
-    "to the backward table, which knows the future.",
-    "viterbi": "Which path is the most likely? Each cell holds the probability of the best path that leads there, "
-    "and remembers where it came from.",
-}
 
 
 @dataclass(frozen=True)
@@ -43,71 +33,91 @@ class Walkthrough:
 
     @lazy
     def _column(self) -> list[int]:
-        order = filling_order(self.table.model, 1, "backward" if self._backwards else "forward")
+        """The states of a column, as they are filled."""
+        model = self.table.model
+        order = filling_order(model, 1, "backward" if self._backwards else "forward")
         states = [cell.state for cell in order if cell.time == 1]
-        return (
-            [s for s in states if not self.table.model.is_silent[s]] if self.table.algorithm == "posterior" else states
-        )
+        if self.table.algorithm == "posterior":
+            return [state for state in states if not model.is_silent[state]]
+        return states
 
     @lazy
     def _start(self) -> list[int]:
-        """The column before the first symbol."""
-        return (
-            [state for state in self._column if self.table.model.is_silent[state]]
-            if has_start_column(self.table)
-            else []
-        )
+        """The same for the column before the first observation."""
+        if not has_start_column(self.table):
+            return []
+        return [state for state in self._column if self.table.model.is_silent[state]]
 
     @property
     def _cell_count(self) -> int:
         return len(self.table) * len(self._column) + len(self._start)
 
     @property
+    def _start_rank(self) -> int:
+        """How many cells are filled before the start column."""
+        return self._cell_count - len(self._start) if self._backwards else 0
+
+    @property
+    def _columns_rank(self) -> int:
+        """How many are filled before the other columns."""
+        return 0 if self._backwards else len(self._start)
+
+    @property
     def _filling_steps(self) -> int:
         return len(self.table) + bool(self._start) if self.by_column else self._cell_count
 
     def __len__(self) -> int:
+        total = 0 if self.table.algorithm == "posterior" else 1
         traceback = len(self.best.full_indices) if self.best else 0
-        return 1 + self._filling_steps + (self.table.algorithm != "posterior") + traceback
+        return 1 + self._filling_steps + total + traceback
 
     def rank(self, cell: Cell) -> int:
         """How many cells are filled before this one."""
         if cell.time == 0:
             place = self._start.index(cell.state) if cell.state in self._start else 0
-            return place + (len(self.table) * len(self._column) if self._backwards else 0)
+            return self._start_rank + place
         if cell.state not in self._column:
             return self._cell_count + 1
         columns = len(self.table) - cell.time if self._backwards else cell.time - 1
-        return (
-            columns * len(self._column) + self._column.index(cell.state) + (0 if self._backwards else len(self._start))
-        )
+        return self._columns_rank + columns * len(self._column) + self._column.index(cell.state)
 
     def _cell(self, rank: int) -> Cell:
-        in_start = rank - len(self.table) * len(self._column) if self._backwards else rank
-        if 0 <= in_start < len(self._start):
-            return Cell(0, self._start[in_start])
-        column, place = divmod(rank - (0 if self._backwards else len(self._start)), len(self._column))
-        return Cell(len(self.table) - column if self._backwards else column + 1, self._column[place])
+        if 0 <= rank - self._start_rank < len(self._start):
+            return Cell(0, self._start[rank - self._start_rank])
+        columns, place = divmod(rank - self._columns_rank, len(self._column))
+        time = len(self.table) - columns if self._backwards else columns + 1
+        return Cell(time, self._column[place])
+
+    def __iter__(self) -> Iterator[Step]:
+        return (self[number] for number in range(len(self)))
 
     def __getitem__(self, number: int) -> Step:
         if not 0 <= number < len(self):
             raise IndexError(number)
         if number == 0:
             return Step()
-        if (beyond := number - self._filling_steps) > 0:
-            return Step((TOTAL,) if beyond == 1 else (), self._cell_count, beyond - 1)
-        if not self.by_column:
-            return Step((self._cell(number - 1),), number - 1)
-        done = (number - 1) * len(self._column)
-        if self._start and not self._backwards and number > 1:
-            done += len(self._start) - len(self._column)
+        beyond = number - self._filling_steps
+        if beyond > 0:
+            return Step((TOTAL,) if beyond == 1 else (), done=self._cell_count, traced=beyond - 1)
+        if self.by_column:
+            return self._column_step(number - 1)
+        return Step((self._cell(number - 1),), done=number - 1)
+
+    def _column_step(self, columns_done: int) -> Step:
+        done = columns_done * len(self._column)
+        if self._columns_rank and columns_done:
+            # The first of them was the start column, which is shorter.
+            done -= len(self._column) - len(self._start)
+        time = self._cell(done).time
         cells = map(self._cell, range(done, self._cell_count))
-        return Step(tuple(takewhile(lambda cell: cell.time == self._cell(done).time, cells)), done)
+        return Step(tuple(takewhile(lambda cell: cell.time == time, cells)), done)
 
     def step_of(self, cell: Cell) -> int:
         if not self.by_column:
             return min(self.rank(cell) + 1, self._filling_steps)
-        return len(self.table) - cell.time + 1 if self._backwards else cell.time + bool(self._start)
+        if self._backwards:
+            return len(self.table) - cell.time + 1
+        return cell.time + bool(self._start)
 
     @lazy
     def _times(self) -> list[int]:
@@ -118,8 +128,8 @@ class Walkthrough:
         return Cell(self._times[-traced], int(self.best.full_indices[-traced]))
 
     def traceback_words(self, traced: int, hide_result: bool = False) -> str:
-        states, here = self.table.model.states, self.traced_cell(traced)
-        found = "Which state is that?" if hide_result else f"That is {states[here.state]}."
+        states = self.table.model.states
+        found = "Which state is that?" if hide_result else f"That is {states[self.traced_cell(traced).state]}."
         if traced == 1:
             return f"Now trace back. The best path stops where the total came from. {found}"
         later = self.traced_cell(traced - 1)
@@ -131,5 +141,5 @@ class Walkthrough:
 
 
 def has_start_column(table: CellTable) -> bool:
-    """Whether a path can pass through a silent state before the first symbol."""
+    """Whether a path can pass through a silent state before the first observation."""
     return table.algorithm != "posterior" and bool(table.model.initial[table.model.is_silent].any())

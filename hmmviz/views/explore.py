@@ -18,8 +18,9 @@ from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM, Model
 from hmmviz.model.observations import decode
 from hmmviz.model.renaming import Renaming
+from hmmviz.teaching.arithmetic import cell_blocks
 from hmmviz.teaching.explain import CellTable, Explanation, effort_for, explain
-from hmmviz.teaching.formulas import cell_blocks, lit_entries, path_product
+from hmmviz.teaching.path_products import path_product
 from hmmviz.teaching.steps import has_start_column
 from hmmviz.text.document import Block, Inline, paragraph, strong
 from hmmviz.views.core.actions import Change
@@ -121,7 +122,7 @@ def _trellises(context: Context) -> Board:
         controls=style_controls(context),
         blocks=warning + cell_blocks(explanation, style_of(context)),
     )
-    return Board([*panels, arithmetic], lit_entries(explanation.inputs) if context[CELL] else ())
+    return Board([*panels, arithmetic], explanation.parameters if context[CELL] else ())
 
 
 def _explained(context: Context) -> Explanation:

@@ -8,9 +8,12 @@ from hmmviz.algorithms.paths import read_path
 from hmmviz.algorithms.terms import TOTAL, Cell
 from hmmviz.model.batch import one_sequence
 from hmmviz.model.edits import new_model
+from hmmviz.teaching.arithmetic import arithmetic, cell_blocks
 from hmmviz.teaching.explain import explain
-from hmmviz.teaching.formulas import arithmetic, cell_blocks, general_formula, in_words, path_product
+from hmmviz.teaching.formulas import general_formula
 from hmmviz.teaching.notation import NOTATIONS, SCALES, Style
+from hmmviz.teaching.path_products import path_product
+from hmmviz.teaching.sentences import in_words
 from hmmviz.teaching.solution import ALGORITHMS, table_for
 from hmmviz.teaching.steps import Walkthrough
 from hmmviz.text.document import plain_text

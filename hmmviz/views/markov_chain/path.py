@@ -4,7 +4,7 @@ from itertools import islice
 
 from hmmviz.algorithms.paths import Path, read_path
 from hmmviz.model.models import as_chain
-from hmmviz.teaching.formulas import path_product
+from hmmviz.teaching.path_products import path_product
 from hmmviz.text.document import Block, paragraph, strong
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.panels import Board, Panel

@@ -14,7 +14,7 @@ from hmmviz.model.errors import InputError
 from hmmviz.model.observations import as_text
 from hmmviz.teaching.derivations import multiplication_counts
 from hmmviz.teaching.explain import Number, share_text
-from hmmviz.teaching.formulas import path_number, path_product
+from hmmviz.teaching.path_products import path_number, path_product
 from hmmviz.text.document import Block, Grid, Inline, Span, paragraph, plain_text, strong
 from hmmviz.text.numbers import show_from_log, show_log
 from hmmviz.views.core.actions import Change

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from hmmviz.algorithms.terms import TOTAL, Cell
 from hmmviz.figures.heatmap import Marks, path_cells, window
 from hmmviz.model.lazy import lazy
+from hmmviz.teaching.arithmetic import arithmetic
 from hmmviz.teaching.explain import Explanation, effort_for, explain
-from hmmviz.teaching.formulas import arithmetic, general_formula, in_words, lit_entries
+from hmmviz.teaching.formulas import general_formula
+from hmmviz.teaching.sentences import in_words, introduction
 from hmmviz.teaching.solution import ALGORITHMS
-from hmmviz.teaching.steps import INTRODUCTIONS, Step, Walkthrough
+from hmmviz.teaching.steps import Step, Walkthrough
 from hmmviz.text.document import Block, Formula, Inline, paragraph, strong
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
@@ -41,7 +43,7 @@ def board(context: Context, algorithm: str) -> Board:
         interval=1400,
     )
     explanations = stepper.explanations(stepper.walk[stepper.step_number(stepper.position)])
-    return Board(player, lit_entries([factor for explanation in explanations for factor in explanation.inputs]))
+    return Board(player, {entry for explanation in explanations for entry in explanation.parameters})
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +95,7 @@ class Stepper:
         elif step.traced:
             blocks = self._traceback_blocks(step, is_asked)
         else:
-            blocks = [paragraph(INTRODUCTIONS[self.algorithm], " Press Next, → or Page Down.")]
+            blocks = [paragraph(introduction(self.walk.table), " Press Next, → or Page Down.")]
         return [self._trellis(step, explanations, is_asked), Panel(key="step", blocks=blocks)]
 
     def _trellis(self, step: Step, explanations: list[Explanation], is_asked: bool) -> Panel:
