@@ -12,6 +12,7 @@ from hmmviz.model.errors import ModelError
 from hmmviz.model.limits import check_names
 from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
 from hmmviz.model.rows import Row, normalised, rebalanced, shared_out
+from hmmviz.model.table import Table
 
 Kind = Literal["emitting", "silent", "end"]
 KINDS: tuple[Kind, ...] = ("emitting", "silent", "end")
@@ -59,43 +60,49 @@ def kind_of(model: Model, state: int) -> Kind:
 
 def add_state(model: Model) -> Model:
     """Nothing leads to the new state yet, so every result stays as it was."""
+    new = len(model.states)
     states = (*model.states, _unused_name("S", model.states))
     check_names(states)
-    parts = _parts(model)
-    parts["initial"].append(ZERO)
-    for row in parts["transitions"]:
-        row.append(ZERO)
-    parts["transitions"].append(_uniform(len(states)))
-    if "emissions" in parts:
-        parts["emissions"].append(_uniform(len(model.alphabet)))
+    parts = _picked(model, range(new + 1))
+    parts["transitions"] = parts["transitions"].with_rows({new: _uniform(new + 1)})
+    if isinstance(model, HMM):
+        parts |= _with_emissions(model, parts, new, emits=True)
     return model.replace(states=states, **parts)
 
 
 def remove_state(model: Model, state: int) -> Model:
     if len(model.states) == 1:
         raise ModelError("A model needs at least one state.")
+    kept = _without(range(len(model.states)), state)
     emitting = _without(_other_emitting_states(as_hmm(model), state), state)
     if not any(emitting):
         raise ModelError("A model needs at least one emitting state.")
-    parts = {name: _without(table, state) for name, table in _parts(model).items()}
-    parts["initial"] = _refilled(parts["initial"], model.initial[state], emitting)
-    parts["transitions"] = [_refilled(_without(row, state), row[state], emitting) for row in parts["transitions"]]
+    parts = _picked(model, kept)
+    parts["initial"] = _refilled_table(parts["initial"], model.initial[[state]], emitting)
+    parts["transitions"] = _refilled_table(parts["transitions"], model.transitions[kept, state], emitting)
     return model.replace(states=_without(model.states, state), **parts)
 
 
 def add_symbol(model: HMM) -> HMM:
     symbols = (*model.symbols, _unused_name("v", model.symbols))
     check_names((), symbols)
-    rows = [[*row, ZERO] for row in model.tables["emissions"].rows()]
-    return model.replace(symbols=symbols, emissions=rows)
+    emissions = model.tables["emissions"].picked(range(len(model.states)), range(len(symbols)))
+    return model.replace(symbols=symbols, emissions=emissions)
 
 
 def remove_symbol(model: HMM, symbol: int) -> HMM:
     if len(model.symbols) == 1:
         raise ModelError("A model needs at least one symbol.")
-    any_symbol = [ONE] * (len(model.symbols) - 1)
-    rows = [_refilled(_without(row, symbol), row[symbol], any_symbol) for row in model.tables["emissions"].rows()]
-    return model.replace(symbols=_without(model.symbols, symbol), emissions=rows)
+    kept = _without(range(len(model.symbols)), symbol)
+    emissions = model.tables["emissions"].picked(range(len(model.states)), kept)
+    emissions = _refilled_table(emissions, model.emissions[:, symbol], [ONE] * len(kept))
+    return model.replace(symbols=_without(model.symbols, symbol), emissions=emissions)
+
+
+def set_parameter(model: HMM, state: int, column: int, value: object) -> HMM:
+    """For a model of numbers: a mean, an sd or a rate, by its position in the family's columns. Text will do."""
+    name, numbers = list(model.family.arguments.items())[column]
+    return model.replace(**{name: [*numbers[:state], value, *numbers[state + 1 :]]})
 
 
 def rename(model: Model, which: Literal["states", "symbols"], position: int, name: str) -> Model:
@@ -112,22 +119,21 @@ def set_kind(model: HMM, state: int, kind: Kind) -> HMM:
     others = _other_emitting_states(model, state)
     if kind != "emitting" and not any(others):
         raise ModelError("A model needs at least one emitting state.")
-    parts = _parts(model)
-    symbols = len(model.symbols)
-    parts["emissions"][state] = _uniform(symbols) if kind == "emitting" else [ZERO] * symbols
-    moves = parts["transitions"]
+    steps = model.tables["transitions"]
+    rows = {}
     if kind == "end":
-        moves[state] = [ZERO] * len(moves)
-        if not any(row[state] for row in moves):
-            for source in compress(range(len(moves)), others):
-                moves[source] = rebalanced(moves[source], {state: CHANCE_OF_NEW_END})
+        rows[state] = [ZERO] * len(others)
+        if not np.delete(model.transitions[:, state], state).any():
+            sources = compress(range(len(others)), others)
+            rows |= {source: rebalanced(steps.row(source), {state: CHANCE_OF_NEW_END}) for source in sources}
     elif model.is_end[state]:
-        moves[state] = shared_out(ONE, others)
-    elif kind == "silent":
-        loop = moves[state][state]
-        moves[state][state] = ZERO
-        moves[state] = _refilled(moves[state], loop, others)
-    return model.replace(**parts)
+        rows[state] = shared_out(ONE, others)
+    elif kind == "silent" and model.transitions[state, state]:
+        without_loop = steps.row(state)
+        without_loop[state] = ZERO
+        rows[state] = _refilled(without_loop, others)
+    emissions = _with_emissions(model, model.family.arguments, state, emits=kind == "emitting")
+    return model.replace(transitions=steps.with_rows(rows), **emissions)
 
 
 def add_emissions(chain: Model) -> HMM:
@@ -138,8 +144,29 @@ def add_emissions(chain: Model) -> HMM:
     return HMM(chain.states, chain.states, chain.tables["initial"], chain.tables["transitions"], rows)
 
 
-def _parts(model: Model) -> dict[str, Any]:
-    return {name: table.row(0) if name == "initial" else table.rows() for name, table in model.tables.items()}
+def _picked(model: Model, states: Sequence[int]) -> dict[str, Any]:
+    """The parameters of these states. The position after the last is a state with none."""
+    parts: dict[str, Any] = {
+        "initial": model.tables["initial"].picked([0], states),
+        "transitions": model.tables["transitions"].picked(states, states),
+    }
+    if not isinstance(model, HMM):
+        return parts
+    if model.has_symbols:
+        return parts | {"emissions": model.tables["emissions"].picked(states, range(len(model.symbols)))}
+    return parts | {name: np.append(numbers, np.nan)[states] for name, numbers in model.family.arguments.items()}
+
+
+def _with_emissions(model: HMM, parts: dict[str, Any], state: int, emits: bool) -> dict[str, Any]:
+    """The family's `parts`, with the state silent or emitting: symbols evenly, and numbers like the average state."""
+    if model.has_symbols:
+        row = _uniform(len(model.symbols)) if emits else [ZERO] * len(model.symbols)
+        return {"emissions": parts["emissions"].with_rows({state: row})}
+    changed = {}
+    for name, numbers in model.family.arguments.items():
+        changed[name] = parts[name].copy()
+        changed[name][state] = float(f"{np.nanmean(numbers):.6g}") if emits else np.nan
+    return changed
 
 
 def _other_emitting_states(model: HMM, state: int) -> Row:
@@ -155,10 +182,13 @@ def _without(items: Sequence[Any], position: int) -> list[Any]:
     return [*items[:position], *items[position + 1 :]]
 
 
-def _refilled(row: Row, lost: Fraction | float, fallback: Row) -> Row:
+def _refilled_table(table: Table, lost: np.ndarray, fallback: Row) -> Table:
+    """`lost` is what each row had in a column that is gone."""
+    return table.with_rows({row: _refilled(table.row(row), fallback) for row in np.flatnonzero(lost).tolist()})
+
+
+def _refilled(row: Row, fallback: Row) -> Row:
     """A row that has lost a cell, back at a sum of 1."""
-    if not lost:
-        return row
     exact = normalised(row if any(row) else fallback)
     is_short = all(value.denominator <= LARGEST_DENOMINATOR for value in exact)
     return exact if is_short else shared_out(ONE, exact)

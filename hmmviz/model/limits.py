@@ -14,6 +14,8 @@ MAX_SEQUENCES = 10_000
 
 # Files and links.
 MAX_BYTES = 10 * 2**20
+# Longer sequences are saved as positions, so that the file can be opened again.
+MAX_TEXT_BY_NAME = 5 * 2**20
 MAX_WORKBOOK_BYTES = 8 * MAX_BYTES
 MAX_WORKBOOK_CELLS = 3_000_000
 MAX_EMPTY_LINES = 1_000_000

@@ -54,7 +54,10 @@ class Renaming:
         def change(old: tuple[str, ...], new: tuple[str, ...]) -> NameChange:
             return NameChange(old, new, dict(zip(old, new)) if by_position else {})
 
-        return Renaming(change(before.states, after.states), change(before.alphabet, after.alphabet))
+        # To or from a model of numbers, observations stay as they were typed.
+        has_symbols = before.has_symbols and after.has_symbols
+        symbols = change(before.alphabet, after.alphabet) if has_symbols else NameChange((), ())
+        return Renaming(change(before.states, after.states), symbols)
 
     @property
     def changes_nothing(self) -> bool:

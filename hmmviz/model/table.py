@@ -75,6 +75,18 @@ class Table:
                     fractions[row, column] = value
         return Table(values, fractions)
 
+    def picked(self, rows: Sequence[int], columns: Sequence[int]) -> "Table":
+        """These rows and columns, in this order. The position after the last gives zeros."""
+        padded = np.pad(self.values, (0, 1))
+        new_row = {old: new for new, old in enumerate(rows)}
+        new_column = {old: new for new, old in enumerate(columns)}
+        fractions = {
+            (new_row[row], new_column[column]): value
+            for (row, column), value in self.fractions.items()
+            if row in new_row and column in new_column
+        }
+        return Table(padded[np.ix_(rows, columns)], fractions)
+
     def with_values(self, values: np.ndarray) -> "Table":
         """A row whose floats are unchanged keeps its exact values."""
         if not self.fractions or values.shape != self.values.shape:

@@ -1,6 +1,6 @@
 """A model with its sequences: what a file, a link and a step of undo hold."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,11 +9,13 @@ import numpy as np
 from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import check_bytes, check_length, check_names
-from hmmviz.model.models import MarkovChain, Model
+from hmmviz.model.models import Model
 from hmmviz.model.observations import as_text, encode
 from hmmviz.model.renaming import NameChange, Renaming, readable
 
 TRUE_STATE = "true state"
+# In a file, at most.
+BYTES_OF_A_STATE = 4
 
 
 @dataclass(frozen=True)
@@ -27,28 +29,28 @@ class Record:
     @staticmethod
     def of(model: Model, codes: np.ndarray, name: str = "", states: np.ndarray | None = None) -> "Record":
         truth = "" if states is None else as_text(model.states, states)
-        return Record(as_text(model.alphabet, codes), name, truth)
+        return Record(model.write(codes), name, truth)
 
     @lazy
-    def _readings(self) -> dict[str, tuple[tuple[str, ...], np.ndarray | str]]:
-        """For each kind of name, the names that the text was last read with, and its codes or why it has none."""
+    def _readings(self) -> dict[str, tuple[Hashable, np.ndarray | str]]:
+        """For the observations and for the states: how they were last read, and the result or why there is none."""
         return {}
 
-    def _read(self, text: str, names: tuple[str, ...], kind: str) -> np.ndarray:
-        known, result = self._readings.get(kind, ((), ""))
-        if known != names:
+    def _read(self, part: str, reading: Hashable, read: Callable[[], np.ndarray]) -> np.ndarray:
+        known, result = self._readings.get(part, (None, ""))
+        if known != reading:
             try:
-                result = encode(names, text, kind)
+                result = read()
             except InputError as error:
                 result = str(error)
-            self._readings[kind] = names, result
+            self._readings[part] = reading, result
         if isinstance(result, str):
             raise InputError(result)
         return result
 
     def codes(self, model: Model) -> np.ndarray:
-        kind = "state" if isinstance(model, MarkovChain) else "symbol"
-        return self._read(self.observations, model.alphabet, kind)
+        """The observations as the model reads them: the codes of names, or numbers."""
+        return self._read("observations", model.reading, lambda: model.read(self.observations))
 
     def readable_codes(self, model: Model) -> np.ndarray | None:
         try:
@@ -59,7 +61,7 @@ class Record:
     def true_states(self, model: Model) -> np.ndarray | None:
         """None unless they still name this model's states, one for each observation."""
         try:
-            states = self._read(self.states, model.states, TRUE_STATE)
+            states = self._read(TRUE_STATE, model.states, lambda: encode(model.states, self.states, TRUE_STATE))
             is_complete = len(states) == len(self.codes(model)) > 0
         except InputError:
             return None
@@ -132,7 +134,7 @@ class Work:
 
         def is_readable(record: Record) -> bool:
             codes = record.readable_codes(other.model)
-            if codes is None:
+            if codes is None or not (self.model.has_symbols and other.model.has_symbols):
                 return record.readable_codes(self.model) is not None
             return not np.isin(codes, unknown).any()
 
@@ -152,4 +154,8 @@ class Work:
             else:
                 total += len(codes)
             check_length(total, len(self.model.states))
+        if not self.model.has_symbols:
+            # Numbers have no shorter form, and what is saved must open again.
+            text = sum(len(record.observations) for record in self.sequences)
+            check_bytes(text + BYTES_OF_A_STATE * total, "The text of the observations")
         return self

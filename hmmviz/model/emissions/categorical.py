@@ -35,6 +35,10 @@ class Categorical:
         check_sums("emissions", table, states, may_be_empty=True)
         vars(self).update(symbols=names, table=table, is_silent=read_only(table.is_empty))
 
+    @classmethod
+    def argument_names(cls) -> tuple[str, ...]:
+        return "symbols", "emissions"
+
     @property
     def arguments(self) -> dict[str, Any]:
         return {"symbols": self.symbols, "emissions": self.table}

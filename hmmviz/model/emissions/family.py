@@ -30,6 +30,9 @@ class Family(Protocol):
     def __init__(self, states: tuple[str, ...], **arguments: Any) -> None:
         """Bad arguments raise ModelError."""
 
+    @classmethod
+    def argument_names(cls) -> tuple[str, ...]: ...
+
     @property
     def arguments(self) -> dict[str, Any]:
         """What would make this family again."""

@@ -99,7 +99,7 @@ class NumericFamily(ABC):
         refuse_first(observations, too_large, f"is past the limit of ±{show(MAX_MAGNITUDE)}")
 
     def __init__(self, states: tuple[str, ...], **arguments: Any) -> None:
-        names = [parameter.name for parameter in self.parameters]
+        names = self.argument_names()
         if set(arguments) != set(names):
             raise ModelError(f"The {self.name} family takes {all_quoted(names)}, not {all_quoted(list(arguments))}.")
         numbers = np.column_stack([parameter.read(arguments[parameter.name], states) for parameter in self.parameters])
@@ -117,9 +117,13 @@ class NumericFamily(ABC):
     def __setattr__(self, name: str, value: object) -> None:
         raise FrozenInstanceError(f"cannot assign to field {name!r}")
 
+    @classmethod
+    def argument_names(cls) -> tuple[str, ...]:
+        return tuple(parameter.name for parameter in cls.parameters)
+
     @property
     def arguments(self) -> dict[str, Any]:
-        return {parameter.name: getattr(self, parameter.name) for parameter in self.parameters}
+        return {name: getattr(self, name) for name in self.argument_names()}
 
     @property
     def columns(self) -> tuple[str, ...]:
