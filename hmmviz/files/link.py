@@ -8,8 +8,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from hmmviz.files.model_file import model_document, parse_json, sequences_document, work_from
+from hmmviz.files.json_text import parse_json
+from hmmviz.files.model_file import model_document, work_from
 from hmmviz.files.source import as_text
+from hmmviz.files.stored_sequences import sequences_document
 from hmmviz.model.errors import InputError
 from hmmviz.model.limits import MAX_BYTES, MAX_LINK_LENGTH, MAX_LINK_TEXT, check_bytes
 from hmmviz.model.work import Record, Work

@@ -10,8 +10,9 @@ import pytest
 from hmmviz import GaussianHMM, PoissonHMM, example, forward
 from hmmviz.figures.layout import layout_of
 from hmmviz.files.write.csv import csv_text, table_rows
-from hmmviz.files.write.script import hmmlearn_script, hmmviz_script, textbook_script
+from hmmviz.files.write.script import hmmlearn_script, hmmviz_script
 from hmmviz.files.write.tikz import tikz_document
+from hmmviz.model.edits import remove_state
 from hmmviz.teaching.exercises import TASKS, Recipe, answer_key, handout, make_exercise
 from hmmviz.teaching.solution import worked_solution
 from hmmviz.text.html import html_document
@@ -51,9 +52,15 @@ def test_scripts_for_models_of_numbers(model, capsys):
     exec(hmmviz_script(model, observations), variables)
     assert variables["model"] == model
     assert float(capsys.readouterr().out.split()[-1]) == forward(model, "0 ? 4").log_probability
-    for write in (hmmlearn_script, textbook_script):
-        with pytest.raises(ValueError, match="This script is for models that emit symbols"):
-            write(model, observations)
+
+
+@pytest.mark.parametrize("model", [GAUSSIAN, POISSON])
+def test_hmmlearn_scripts_for_models_of_numbers(model, capsys):
+    model = remove_state(model, 2)
+    exec(hmmlearn_script(model, model.read("0 9 4")), {})
+    assert float(capsys.readouterr().out.split()[-1]) == pytest.approx(forward(model, "0 9 4").log_probability)
+    with pytest.raises(ValueError, match="no missing"):
+        hmmlearn_script(model, model.read("0 ?"))
 
 
 def test_tikz_joins_and_labels_the_right_states():

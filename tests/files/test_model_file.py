@@ -41,6 +41,38 @@ def test_format_1_opens_whole():
     assert hmmviz.forward(work.model, "y", exact=True).probability == Fraction(2, 3) * Fraction(1, 100)
 
 
+@pytest.mark.parametrize("suffix", ["json", "link"])
+def test_format_2_opens_whole(suffix):
+    path = FIXTURES / f"format-2.{suffix}"
+    work = load_work(path) if suffix == "json" else from_link(path.read_text().strip())[0]
+    steps = [["2/3", "1/3", 0], [0.2, 0.7, 0.1], [0, 0, 0]]
+    assert work.model == hmmviz.GaussianHMM(["calm", "晴れ", "end"], [1, 0, 0], steps, [0, -2.5, None], [1, 1e-3, None])
+    assert work.sequences == (Record("0.5 ? -2.5", "first", "calm calm 晴れ"), Record("1 ? 2e-05"))
+    assert (work.title, work.extra) == ("Format 2", {"note": "kept"})
+
+
+def test_only_what_format_1_cannot_hold_is_written_in_format_2():
+    counts = Work(hmmviz.PoissonHMM("ab", [1, 0], [[0.9, 0.1], [0.3, 0.7]], [0, 1 / 3]), (Record("1 x"),))
+    assert [json.loads(work_text(work))["format"] for work in (LUNCH, counts)] == [1, 2]
+    assert load_work(work_text(counts).encode()) == counts
+    assert load_work(work_text(counts).replace('"format": 2,', "").encode()) == counts
+
+
+def test_keys_of_format_2_are_the_users_own_in_format_1():
+    work = load_work(with_keys(family="Smith", rates=[1]).encode())
+    assert work.model == LUNCH.model and (work.extra["family"], work.extra["rates"]) == ("Smith", [1])
+    numbers = work.with_model(hmmviz.GaussianHMM("a", [1], [[1]], [0], [1]))
+    assert load_work(work_text(numbers).encode()).model == numbers.model
+
+
+def test_a_long_series_of_numbers_is_saved_exactly():
+    model = load_work(FIXTURES / "format-2.json").model
+    values = np.random.default_rng(0).normal(size=300_000)
+    work = Work(model, (Record.of(model, values, states=(values > 0).astype(int)),))
+    assert "states_hex" in work_text(work) and load_work(work_text(work).encode()) == work
+    assert (work.record.codes(model) == values).all()
+
+
 @given(
     st.integers(0, 999), st.lists(st.builds(Record, st.text(max_size=20), st.text(max_size=9)), min_size=1, max_size=3)
 )
@@ -75,11 +107,13 @@ def test_a_model_file_as_windows_saves_it(encoding):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (with_keys(format=2), "Upgrade hmmviz"),
+        (with_keys(format=3), "Upgrade hmmviz"),
         (with_keys(states=list(range(51))), "limit of 50 states"),
         (with_keys(states=["a" * 61, "b"]), "limit of 60 characters"),
         (with_keys(initial=[0.125, 1]).replace("0.125", "1e999999999"), "exponent"),
         (with_keys(sequences=["B " * 1_000_001]), "limit of 1,000,000"),
+        (with_keys(format=2, family="cauchy"), "“cauchy” is none of"),
+        (with_keys(format=2, family="poisson", rates=[1, 2]), "poisson model has no “emissions”"),
         ("[" * 100_000, "nested"),
         (with_keys(note=json.loads("[" * 30 + "]" * 30)), "nested"),
         ('{"states": ["a"], "states": ["b"]}', "twice"),
@@ -157,3 +191,9 @@ def test_any_bytes_into_any_reader(data):
 @given(st.sampled_from([*json.loads(work_text(LUNCH)), "selected"]), JSON)
 def test_any_value_under_any_key(key, value):
     gives_a_result_or_our_own_message(lambda: load_work(with_keys(**{key: value}).encode()))
+
+
+@given(st.sampled_from(["format", "family", "means", "sds", "symbols", "sequences"]), JSON)
+def test_any_value_under_any_key_of_format_2(key, value):
+    document = {**json.loads((FIXTURES / "format-2.json").read_text(encoding="utf-8")), key: value}
+    gives_a_result_or_our_own_message(lambda: load_work(json.dumps(document).encode()))

@@ -7,7 +7,19 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from hmmviz import EXAMPLES, HMM, InputError, backward, baum_welch, example, forward, posterior, viterbi
+from hmmviz import (
+    EXAMPLES,
+    HMM,
+    GaussianHMM,
+    InputError,
+    PoissonHMM,
+    backward,
+    baum_welch,
+    example,
+    forward,
+    posterior,
+    viterbi,
+)
 from hmmviz.examples import load_example
 from hmmviz.files.write.script import textbook_obstacle, textbook_script
 from hmmviz.model.models import as_hmm
@@ -108,6 +120,30 @@ def test_a_sequence_that_floats_cannot_hold(capsys):
     assert float(script["P"].ln()) == pytest.approx(-974.407, abs=1e-3)
     assert script["q"].tolist() == [1] * 900
     assert "e-424\n" in capsys.readouterr().out
+
+
+ENDING = ["low", "high", "end"], [0.6, 0.4, 0], [[0.5, 0.4, 0.1], [0.2, 0.7, 0.1], [0, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("model", "text"),
+    [
+        (GaussianHMM(*ENDING, means=[-1.5, 3, None], sds=[1.25, 2, None]), "0 ? 4 -1.5 0"),
+        (GaussianHMM(*ENDING, means=[0, 90, None], sds=[1, 2, None]), "0 200 1 88"),
+        (GaussianHMM("a", [1], [[1]], means=[0], sds=[1e-60]), "0 1e-60 " * 3),
+        (PoissonHMM(*ENDING, rates=[0, 7.5, None]), "0 ? 4 0 9"),
+    ],
+)
+def test_models_of_numbers(model, text):
+    script = {}
+    exec(textbook_script(model, model.read(text)), script)
+    emits = ~model.is_silent
+    trellis = forward(model, text)
+    np.testing.assert_allclose(logs(script["alpha"][: len(trellis), : emits.sum()]), trellis.log_values[:, emits])
+    assert float(Decimal(script["P"]).ln()) == pytest.approx(trellis.log_probability)
+    assert script["q"][: len(trellis)].tolist() == viterbi(model, text).indices.tolist()
+    for name, numbers in baum_welch(model, text, max_iterations=1).model.family.arguments.items():
+        np.testing.assert_allclose(script[name], numbers[emits], err_msg=name)
 
 
 def test_an_impossible_sequence_shows_where_it_fails(capsys):

@@ -21,20 +21,26 @@ class BookModel:
     """In Fractions, with rounded rows as typed. The end is one more state and symbol, and missing is a symbol.
 
     A route through silent states is one step. Of parallel routes, `summed` has the sum and `best` the largest.
+    With numbers, each of the `values` counts as a symbol, whose emissions are floats.
     """
 
-    def __init__(self, model: HMM, codes: np.ndarray) -> None:
+    def __init__(self, model: HMM, observations: np.ndarray) -> None:
         emitting = np.flatnonzero(~model.is_silent)
-        is_missing = codes == len(model.symbols)
+        self.values, codes = model.family.lookup(observations)
+        is_missing = codes == len(self.values)
         self.has_end = model.has_end
         self.has_missing = bool(is_missing.any())
         self.has_folded_states = bool((model.is_silent & ~model.is_end).any())
         self.states = [model.states[state] for state in emitting]
-        self.symbols = list(model.symbols)
+        self.symbols = [model.label(value) for value in self.values.tolist()]
         self.codes: list[int] = codes.tolist()
         self.summed = _folded(model, np.add)
         self.best = _folded(model, np.maximum)
-        self.emissions = np.array(model.tables["emissions"].rows())[emitting]
+        self._logs = model.family.log_likelihoods(self.values)[emitting]
+        if model.has_symbols:
+            self.emissions = np.array(model.tables["emissions"].rows())[emitting]
+        else:
+            self.emissions = np.exp(self._logs)
         if self.has_end:
             self.codes.append(len(self.symbols))
             self.states.append(END)
@@ -51,10 +57,11 @@ class BookModel:
     def has_parallel_routes(self) -> bool:
         return not all(map(np.array_equal, self.summed, self.best))
 
-    def underflows(self) -> bool:
+    def leaves_floats(self) -> bool:
         """Whether the book's recursions leave the range of floats."""
         try:
-            with np.errstate(all="ignore", under="raise"):
+            with np.errstate(all="ignore", under="raise", over="raise"):
+                np.exp(self._logs)
                 textbook.viterbi(*self._in_floats(self.best))
                 textbook.baum_welch_step(*self._in_floats(self.summed))
         except FloatingPointError:

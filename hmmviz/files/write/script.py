@@ -7,21 +7,22 @@ from fractions import Fraction
 import numpy as np
 
 from hmmviz.algorithms import textbook
-from hmmviz.files.model_file import table_by_name
+from hmmviz.files.model_file import arguments_by_name
 from hmmviz.files.write.book_model import BookModel
+from hmmviz.files.write.family_code import FAMILY_CODE
 from hmmviz.model.errors import InputError
 from hmmviz.model.limits import MAX_TEXTBOOK_OBSERVATIONS, MAX_TEXTBOOK_TERMS
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.text.numbers import exact_text
 
 _CODES_IN_A_LINE = 25
-_NEEDS_SYMBOLS = "This script is for models that emit symbols, and this one emits numbers."
 
 _IN_DECIMALS = """
-# Floats would underflow on these observations. Decimals reach much further, and the functions take them as they are.
+# These observations leave the range of floats. Decimals reach much further, and the functions take them as they are.
 import decimal
 
 decimal.getcontext().Emin = decimal.MIN_EMIN
+decimal.getcontext().Emax = decimal.MAX_EMAX
 as_decimals = np.frompyfunc(lambda value: decimal.Decimal(str(value)), 1, 1)"""
 
 _REPORT = """
@@ -60,100 +61,122 @@ symbols = symbols[:-1]"""
 
 _REPORT_STEP = """
 show("After one Baum-Welch step: pi", ["start"], states, [new_pi])
-show("After one Baum-Welch step: A", states, states, new_A)
-show("After one Baum-Welch step: B", states, symbols, new_B)"""
+show("After one Baum-Welch step: A", states, states, new_A)"""
+
+_REPORT_SYMBOLS = 'show("After one Baum-Welch step: B", states, symbols, new_B)'
+
+_LOG_LIKELIHOODS = """
+
+def log_likelihoods(j, x):
+{formula}
 
 
-def hmmviz_script(model: Model, codes: np.ndarray) -> str:
-    lines = [
-        "import hmmviz",
-        "",
-        f"model = hmmviz.{type(model).__name__}(",
-        f"    states={list(model.states)!r},",
-    ]
-    if isinstance(model, HMM):
-        lines += _family_arguments(model)
-    for name in model.tables:
-        rows = table_by_name(model, name)
-        if name == "initial":
-            lines.append(f"    initial={rows['']!r},")
-        else:
+log_B = np.full((len(states), len(symbols)), -np.inf)
+for j in range({emitting}):
+    log_B[j, : len(x)] = log_likelihoods(j, x)"""
+
+_REPORT_NUMBERS = """
+# Each state is fitted to the known values, weighted by its posterior.
+is_known = O < len(x)
+seen = x[O[is_known]]
+gamma = (alpha * beta / P).astype(float)
+for j in range({emitting}):
+    w = gamma[is_known, j]
+    if np.sum(w) > 0:
+{estimate}
+show("After one Baum-Welch step: emissions", states, {titles!r}, np.column_stack([{parameters}]))"""
+
+
+def hmmviz_script(model: Model, observations: np.ndarray) -> str:
+    lines = ["import hmmviz", "", f"model = hmmviz.{type(model).__name__}("]
+    for name, argument in arguments_by_name(model).items():
+        if name in ("transitions", "emissions"):
             lines.append(f"    {name}={{")
-            lines += [f"        {state!r}: {row!r}," for state, row in rows.items()]
+            lines += [f"        {state!r}: {row!r}," for state, row in argument.items()]
             lines.append("    },")
+        else:
+            lines.append(f"    {name}={argument!r},")
     lines.append(")")
-    if len(codes):
-        lines.append(f"observations = {model.write(codes)!r}")
+    if len(observations):
+        lines.append(f"observations = {model.write(observations)!r}")
         lines.append('print("log-likelihood:", hmmviz.forward(model, observations).log_probability)')
     return _script(lines)
 
 
-def _family_arguments(model: HMM) -> list[str]:
-    """All but a table of probabilities."""
-    if model.has_symbols:
-        return [f"    symbols={list(model.symbols)!r},"]
-    emitting = np.flatnonzero(~model.is_silent)
-    lines = []
-    for name, numbers in model.family.arguments.items():
-        by_state = {model.states[state]: float(numbers[state]) for state in emitting}
-        lines.append(f"    {name}={by_state!r},")
-    return lines
-
-
-def hmmlearn_obstacle(model: Model, codes: np.ndarray) -> str | None:
+def hmmlearn_obstacle(model: Model, observations: np.ndarray) -> str | None:
     """Why hmmlearn cannot give the same likelihood, if it cannot."""
     hmm = as_hmm(model)
-    if not hmm.has_symbols:
-        return _NEEDS_SYMBOLS
     if hmm.silent_order:
         return "hmmlearn has no silent or end states, so it cannot express this model."
     if not all(np.allclose(table.values.sum(axis=1), 1) for table in hmm.tables.values()):
         return "hmmlearn needs every row to sum to exactly 1. Normalise the rounded rows first."
-    if (codes == len(hmm.symbols)).any():
+    values, rows = hmm.family.lookup(observations)
+    if (rows == len(values)).any():
         return "hmmlearn has no missing observations, so it cannot score this sequence."
     return None
 
 
-def hmmlearn_script(model: Model, codes: np.ndarray) -> str:
-    if obstacle := hmmlearn_obstacle(model, codes):
+def hmmlearn_script(model: Model, observations: np.ndarray) -> str:
+    if obstacle := hmmlearn_obstacle(model, observations):
         raise InputError(obstacle)
     hmm = as_hmm(model)
-    lines = [
-        "import numpy as np",
+    lines = _hmmlearn_of_symbols(hmm) if hmm.has_symbols else _hmmlearn_of_numbers(hmm)
+    lines.append(f"model.startprob_ = np.array({hmm.initial.tolist()!r})")
+    lines.append(_array("model.transmat_", np.array(hmm.tables["transitions"].rows())))
+    if len(observations):
+        note = "  # positions in symbols" if hmm.has_symbols else ""
+        lines.append(f"observations = np.array({observations.tolist()!r}).reshape(-1, 1){note}")
+        lines.append('print("log-likelihood:", model.score(observations))')
+    return _script(["import numpy as np", *lines])
+
+
+def _hmmlearn_of_symbols(model: HMM) -> list[str]:
+    return [
         "from hmmlearn.hmm import CategoricalHMM",
         "",
-        f"states = {list(hmm.states)!r}",
-        f"symbols = {list(hmm.symbols)!r}",
+        f"states = {list(model.states)!r}",
+        f"symbols = {list(model.symbols)!r}",
         'model = CategoricalHMM(n_components=len(states), n_features=len(symbols), init_params="")',
-        f"model.startprob_ = np.array({hmm.initial.tolist()!r})",
-        _array("model.transmat_", np.array(hmm.tables["transitions"].rows())),
-        _array("model.emissionprob_", np.array(hmm.tables["emissions"].rows())),
+        _array("model.emissionprob_", np.array(model.tables["emissions"].rows())),
     ]
-    if len(codes):
-        lines.append(f"observations = np.array({codes.tolist()!r}).reshape(-1, 1)  # positions in symbols")
-        lines.append('print("log-likelihood:", model.score(observations))')
-    return _script(lines)
 
 
-def textbook_obstacle(model: Model, codes: np.ndarray) -> str | None:
+def _hmmlearn_of_numbers(model: HMM) -> list[str]:
+    code = FAMILY_CODE[model.family.name]
+    return [
+        f"from hmmlearn.hmm import {code.hmmlearn_class}",
+        "",
+        f"states = {list(model.states)!r}",
+        *_parameters(model),
+        f'model = {code.hmmlearn_class}(n_components=len(states), init_params="")',
+        code.hmmlearn_parameters,
+    ]
+
+
+def _parameters(model: HMM) -> list[str]:
+    """Of the emitting states."""
+    arguments = model.family.arguments.items()
+    return [f"{name} = np.array({numbers[~model.is_silent].tolist()!r})" for name, numbers in arguments]
+
+
+def textbook_obstacle(model: Model, observations: np.ndarray) -> str | None:
     """Why there is no script for this model and these observations, if there is none."""
     hmm = as_hmm(model)
     longest = min(MAX_TEXTBOOK_OBSERVATIONS, MAX_TEXTBOOK_TERMS // len(hmm.states) ** 2)
-    if not hmm.has_symbols:
-        return _NEEDS_SYMBOLS
-    if not len(codes):
+    if not len(observations):
         return "The script works through a sequence. Type some observations first."
-    if len(codes) > longest:
+    if len(observations) > longest:
         return f"The script prints every cell, so it takes at most {longest:,} observations with this many states."
     return None
 
 
-def textbook_script(model: Model, codes: np.ndarray) -> str:
+def textbook_script(model: Model, observations: np.ndarray) -> str:
     """The source of `algorithms.textbook`, run on this model and these observations. It needs only NumPy."""
-    if obstacle := textbook_obstacle(model, codes):
+    if obstacle := textbook_obstacle(model, observations):
         raise InputError(obstacle)
-    book = BookModel(as_hmm(model), codes)
-    tables = {"pi": book.summed.initial, "A": book.summed.transitions, "B": book.emissions}
+    hmm = as_hmm(model)
+    book = BookModel(hmm, observations)
+    tables = {"pi": book.summed.initial, "A": book.summed.transitions}
     viterbi_tables = "pi, A, B"
     if book.has_parallel_routes:
         tables |= {"best_pi": book.best.initial, "best_A": book.best.transitions}
@@ -166,15 +189,45 @@ def textbook_script(model: Model, codes: np.ndarray) -> str:
         f"symbols = {book.symbols!r}",
         *(_array(name, table) for name, table in tables.items()),
         _observations(book.codes),
+        *([_array("B", book.emissions)] if hmm.has_symbols else _log_likelihoods(hmm, book)),
     ]
-    if book.underflows():
+    if book.leaves_floats():
         parts.append(_IN_DECIMALS)
-        parts += [f"{name} = as_decimals({name})" for name in tables]
-    parts.append(_REPORT.replace("VITERBI_TABLES", viterbi_tables))
+        parts += [f"{name} = as_decimals({name})" for name in (*tables, "B" if hmm.has_symbols else "log_B")]
+    if not hmm.has_symbols:
+        parts.append("B = np.exp(log_B)")
+    parts += [_REPORT.replace("VITERBI_TABLES", viterbi_tables), _REPORT_STEP]
+    return _script([*parts, *_new_emissions(hmm, book)])
+
+
+def _log_likelihoods(model: HMM, book: BookModel) -> list[str]:
+    emitting = np.count_nonzero(~model.is_silent)
+    lines = [
+        "",
+        "# Each value in x counts as a symbol, and B holds its likelihood under each state.",
+        "import math",
+        "",
+        f"x = np.array({book.values.tolist()!r})",
+        *_parameters(model),
+        _LOG_LIKELIHOODS.format(formula=FAMILY_CODE[model.family.name].log_likelihood, emitting=emitting),
+    ]
+    if book.has_end:
+        lines.append("log_B[-1, len(x)] = 0  # the end")
     if book.has_missing:
-        parts.append(_FORGET_MISSING)
-    parts.append(_REPORT_STEP)
-    return _script(parts)
+        lines.append(f"log_B[:{emitting}, -1] = 0  # a missing observation")
+    return lines
+
+
+def _new_emissions(model: HMM, book: BookModel) -> list[str]:
+    if model.has_symbols:
+        return [_FORGET_MISSING, _REPORT_SYMBOLS] if book.has_missing else [_REPORT_SYMBOLS]
+    report = _REPORT_NUMBERS.format(
+        emitting=np.count_nonzero(~model.is_silent),
+        estimate=FAMILY_CODE[model.family.name].estimate,
+        titles=list(model.family.columns),
+        parameters=", ".join(model.family.arguments),
+    )
+    return [report]
 
 
 def _notes(book: BookModel) -> Iterator[str]:

@@ -9,8 +9,10 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from hmmviz.examples import load_example
+from hmmviz.files.json_text import parse_json
 from hmmviz.files.link import PARAMETER, VIEW, TooLongForLink, compact, link_document, to_link, work_and_view
-from hmmviz.files.model_file import load_work, model_document, parse_json, sequences_document
+from hmmviz.files.model_file import load_work, model_document
+from hmmviz.files.stored_sequences import sequences_document
 from hmmviz.model.errors import InputError
 from hmmviz.model.work import Record, Work
 from hmmviz.text.document import listed
