@@ -1,7 +1,8 @@
-"""How often marking is right, on exercises worked by separate code. `python -m benchmarks.marking [COUNT]`."""
+"""How often marking is right, on exercises worked by separate code. `python -m benchmarks.marking [COUNT [KIND…]]`."""
 
 import sys
 import time
+from collections.abc import Sequence
 
 from tests.teaching.trials import (
     KINDS,
@@ -29,9 +30,9 @@ ERRORS = 0.4
 GUESSES = 0.1
 
 
-def main(count: int = 500) -> None:
+def main(count: int = 500, kinds: Sequence[str] = ()) -> None:
     print(f"| {' | '.join(HEADINGS)} |\n|---|---|{'--:|' * (len(HEADINGS) - 2)}")
-    for kind in KINDS:
+    for kind in kinds or KINDS:
         for precision in PRECISIONS:
             print(f"| {kind} | {precision} | {' | '.join(_figures(kind, precision, count))} |", flush=True)
 
@@ -61,4 +62,4 @@ def _share(seeds: dict[str, list[int]], outcome: str) -> str:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:2]))
+    main(*map(int, sys.argv[1:2]), kinds=sys.argv[2:])

@@ -39,6 +39,10 @@ def test_honest_work_is_right(kind, precision):
     assert seeds_by_outcome(honest_outcome, kind, precision, range(60)) == {"right": list(range(60))}
 
 
+def test_honest_work_whose_column_sums_were_rounded_apart_is_right():
+    assert seeds_by_outcome(honest_outcome, "baum-welch", "3 digits", [406]) == {"right": [406]}
+
+
 def test_slips_are_named():
     found = pooled(slip_outcome, 30)
     assert share(found, "named") >= 0.95, (found["unnamed"], found["misnamed"])

@@ -87,7 +87,7 @@ def _divided(model: HMM, joint: _Weights, tables: Tables) -> Iterator[_Weights]:
         totals_by((cell.time, value) for cell, value in joint.cells.items()),
         totals_by((cell.time, value) for (cell, _), value in joint.steps.items()),
     ]
-    yield divided(Bounds.share_of, *sums)
+    yield divided(partial(_share_of_rounded_sum, precision=method.precision), *sums)
     rounded_sums = [{time: method.rounded(value) for time, value in by_time.items()} for by_time in sums]
     if method.precision.digits is None and rounded_sums != sums:
         yield divided(truediv, *rounded_sums)
@@ -154,12 +154,21 @@ def _shares(model: HMM, counts: Mapping[Entry, Bounds], method: Method) -> dict[
 
 def _share(count: Bounds, row_total: Bounds, method: Method) -> Bounds:
     """Either sum may be rounded to significant digits before the division."""
-    share = count.share_of(row_total)
-    if not method.precision.digits or not share.high:
-        return share
-    blurred = Precision(method.precision.digits).blurred
-    drift = sum((blurred(part).high - part.high) / part.high for part in (count, row_total))
-    return share.widened(share.high * drift)
+    return _drifted(count.share_of(row_total), [count, row_total], method.precision)
+
+
+def _share_of_rounded_sum(part: Bounds, whole: Bounds, precision: Precision) -> Bounds:
+    """γ and ξ are divided by sums that are rounded apart, so these errors need not cancel in the end."""
+    return _drifted(part.share_of(whole), [whole], precision)
+
+
+def _drifted(quotient: Bounds, operands: list[Bounds], precision: Precision) -> Bounds:
+    """Off by as much as rounding these to significant digits can move it."""
+    if not precision.digits or not quotient.high:
+        return quotient
+    blurred = Precision(precision.digits).blurred
+    drift = sum((blurred(operand).high - operand.high) / operand.high for operand in operands)
+    return quotient.widened(quotient.high * drift)
 
 
 def _starts(model: HMM, joint: _Weights, tables: Tables) -> dict[Entry, Bounds]:
