@@ -1,8 +1,10 @@
 """Several sampled sequences side by side."""
 
+from hmmviz.algorithms.long_run import long_run
 from hmmviz.figures.strips import Strip, strips_figure, strips_height
 from hmmviz.model.work import Record
 from hmmviz.text.document import Block, Inline, Span, counted, paragraph
+from hmmviz.text.numbers import show
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import button, number
@@ -48,8 +50,9 @@ def board(context: Context) -> Board:
 def _colour_key(context: Context) -> list[Block]:
     if not context[REVEAL]:
         return []
+    stays = long_run(context.hmm).expected_stays
     parts: list[Inline] = []
     for state, name in enumerate(context.model.states):
         if not context.hmm.is_silent[state]:
-            parts += [Span(f"■ {name}", state=state), "  "]
+            parts += [Span(f"■ {name}", state=state), Span(f" (mean stay {show(stays[state], 3)})  ", "muted")]
     return [paragraph(*parts)]
