@@ -58,7 +58,9 @@ class Stepper:
         return self._walk(self.context[BY_COLUMN])
 
     def _walk(self, by_column: bool) -> Walkthrough:
-        best = best_path(self.context) if self.algorithm == "viterbi" else None
+        # Of impossible observations there is neither a posterior nor a path, and `best_path` says why.
+        path = best_path(self.context) if self.algorithm in ("posterior", "viterbi") else None
+        best = path if self.algorithm == "viterbi" else None
         table = table_of(self.context, self.algorithm)
         return self.context.memory.result(Walkthrough, table, by_column, best, slot=str(by_column))
 
