@@ -14,3 +14,30 @@ TABS = {
     **{f"practice {task}": ("practice", {"practice.task": task}) for task in TASKS},
     "practice exercises": ("practice", {"practice.tab": "exercises", "set.names": "2"}),
 }
+
+_SAMPLED = {"learn.data": "sampled", "learn.count": 5, "learn.length": 20, "learn.iterations": 3}
+# Places within the tabs, for a model of any names.
+FURTHER_IN = {
+    **{
+        f"{algorithm} at its end": ("step-through", {"step.tab": algorithm, f"step.{algorithm}.cell": 99})
+        for algorithm in ("backward", "posterior", "viterbi")
+    },
+    "a column asked": (
+        "step-through",
+        {"step.tab": "viterbi", "step.by_column": True, "step.guess": True, "step.viterbi.cell": 3, "step.asked": True},
+    ),
+    **{
+        f"one sequence's {measure}": (
+            "simulate",
+            {"simulate.measure": measure, "simulate.filled": 0, "simulate.count": 20, "simulate.length": 30},
+        )
+        for measure in ("frequencies", "state", "stay")
+    },
+    **{
+        f"{method} on samples": (
+            "learn",
+            {**_SAMPLED, "learn.method": method, "learn.entry": ["initial", "", "emitting0"]},
+        )
+        for method in ("baum-welch", "viterbi", "counting")
+    },
+}

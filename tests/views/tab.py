@@ -17,6 +17,7 @@ from hmmviz.ui.session.visitor import Visitor
 from hmmviz.ui.session.workspace import Workspace
 from hmmviz.views.core.actions import Download
 from hmmviz.views.core.controls import Control, Menu, Row, Words
+from hmmviz.views.core.memory import Memory
 from hmmviz.views.core.panels import Player
 from hmmviz.views.core.settings import entry_named
 from hmmviz.views.core.tables import table_download
@@ -65,6 +66,7 @@ class Tab:
     def __init__(self, work="lunch", page="explore", settings=None):
         work = load_example(work).work if isinstance(work, str) else work
         self.visitor = Visitor(Workspace(work, settings), page=page)
+        self._memory = Memory()
 
     @property
     def space(self):
@@ -84,14 +86,20 @@ class Tab:
 
     @property
     def board(self):
-        """Once any training is over."""
+        return self._on_show()[0]
+
+    def _on_show(self):
+        return self._memory.result(self._settled, self.space.now, dict(self.space.settings), self.page)
+
+    def _settled(self, *what_it_depends_on):
+        """The board and its panels, once any training is over."""
         while (board := self.visitor.board()).is_busy:
             pass
-        return board
+        return board, board.panels
 
     @property
     def panels(self):
-        return {panel.key: panel for panel in self.board.panels}
+        return {panel.key: panel for panel in self._on_show()[1]}
 
     @property
     def player(self):
@@ -142,7 +150,7 @@ class Tab:
 
     def draw(self):
         """Make all that the page can send to the browser, and return its panels."""
-        panels = self.board.panels
+        _, panels = self._on_show()
         assert len({panel.key for panel in panels}) == len(panels)
         for panel in panels:
             if panel.figure:
@@ -154,7 +162,7 @@ class Tab:
     def controls(self):
         context = self.visitor.context()
         items = [*self.visitor.view.controls(context), *lesson_of(context).items]
-        for panel in self.board.panels:
+        for panel in self.panels.values():
             items += [*panel.controls, *panel.footer]
         return [item for item in leaves(items) if isinstance(item, Control)]
 

@@ -1,0 +1,31 @@
+import json
+
+import pytest
+
+from hmmviz.views.core.settings import Kept, kept
+from hmmviz.views.links import work_and_settings
+from tests.views.tab import Tab
+from tests.views.walk import Walk
+
+
+def shown(tab):
+    return {key: tab.text(key) for key in tab.panels}
+
+
+def check_walk(seed, steps):
+    walk = Walk(seed)
+    tab = walk.tab
+    for number in range(steps):
+        action = walk.step()
+        if number % 5 or "learn.from" in tab.space.settings or tab.space.now.draft.emptied:
+            continue
+        # Nothing that a tab remembers may be stale: a fresh one, on the same work and link, shows the same.
+        link = json.loads(json.dumps(kept(tab.space.settings, Kept.IN_LINK)))
+        work, settings = work_and_settings(tab.work, link)
+        fresh = Tab(work, tab.page, settings | kept(tab.space.settings, Kept.IN_BROWSER))
+        assert shown(fresh) == shown(tab), f"seed {seed}, after {action} at step {number}"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_random_walk_over_controls_and_edits(seed):
+    check_walk(seed, 75)
