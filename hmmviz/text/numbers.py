@@ -9,6 +9,8 @@ from functools import lru_cache
 
 MOST_DIGITS = 6
 READABLE_FRACTION = 10**12
+NEGLIGIBLE = 1e-12
+NEARLY_ZERO = "≈0"
 _SIMPLE_DENOMINATOR = 1000
 # Numbers of these powers of ten are written out in full.
 _PLAIN_POWERS = range(-5, 9)
@@ -63,6 +65,16 @@ def show(value: Fraction | float, digits: int = MOST_DIGITS) -> str:
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     return _rounded(float(value), exponent=0, digits=digits)
+
+
+def is_negligible(probability: Fraction | float) -> bool:
+    """Training leaves such remains where it means 0. They are not 0, since a path may still use them."""
+    return 0 < probability < NEGLIGIBLE
+
+
+def at_a_glance(probability: Fraction | float, digits: int = MOST_DIGITS) -> str:
+    """For a diagram or a table: 4.5×10⁻⁵⁷ reads ≈0."""
+    return NEARLY_ZERO if is_negligible(probability) else show(probability, digits)
 
 
 def _is_past_floats(value: Fraction) -> bool:

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from hmmviz.text.numbers import in_ascii, shortened
+from hmmviz.text.numbers import at_a_glance, in_ascii, shortened
 
 
 @pytest.mark.parametrize(
@@ -47,3 +47,7 @@ def test_any_probability_fits_and_keeps_its_size():
             assert len(text) <= characters, seed
             assert read == pytest.approx(value, rel=0.05, abs=0), seed
             assert read < 1 or value == 1, seed
+
+
+def test_what_training_leaves_of_a_zero_reads_nearly_zero():
+    assert [at_a_glance(value, 3) for value in (4.5e-57, 0, 1e-9, 0.12345)] == ["≈0", "0", "1×10⁻⁹", "0.123"]
