@@ -47,7 +47,7 @@ def awkward_model():
     return HMM(AWKWARD_NAMES, AWKWARD_NAMES, start, rows[:size], rows[size:])
 
 
-def all_paths(model, observations):
+def all_paths(model, observations, open_ended=False):
     """{full path as positions: probability} for every possible path."""
     (start,), steps, emissions = (table.rows() for table in model.tables.values())
     ends = [not any(row) for row in steps]
@@ -55,7 +55,11 @@ def all_paths(model, observations):
 
     def extend(path, time, weight):
         last = path[-1] if path else None
-        if path and time == len(observations) and (ends[last] if any(ends) else any(emissions[last])):
+        if (
+            path
+            and time == len(observations)
+            and (ends[last] if any(ends) and not open_ended else any(emissions[last]))
+        ):
             found[path] = weight
         for state, chance in enumerate(steps[last] if path else start):
             if chance and not any(emissions[state]):
@@ -74,9 +78,9 @@ def emitting_part(model, path):
     return [state for state in path if model.emissions[state].any()]
 
 
-def expected_uses(model, observations):
+def expected_uses(model, observations, open_ended=False):
     """{(table, row, column): expected count}."""
-    paths, uses = all_paths(model, observations), Counter()
+    paths, uses = all_paths(model, observations, open_ended), Counter()
     total = sum(paths.values())
     for path, weight in paths.items():
         places = [("initial", 0, path[0]), *(("transitions", *step) for step in pairwise(path))]
