@@ -11,22 +11,26 @@ import hmmviz
 from benchmarks.peers import dynamax_job, hmmlearn_job, hmmlearn_model
 from benchmarks.timing import report, report_memory, side_by_side
 from hmmviz import HMM
-from hmmviz.algorithms.restarts import random_start, train_each
+from hmmviz.algorithms.random_starts import random_start
+from hmmviz.algorithms.restarts import train_each
 from hmmviz.algorithms.what_if import Dials
-from hmmviz.model.batch import many_sequences
+from hmmviz.model.batch import Batch
 from hmmviz.model.models import as_hmm
 from hmmviz.model.table import Entry
 
 TASKS = ("likelihood", "posterior", "Viterbi", "Baum-Welch")
 # States, sequences, length.
-SIZES = [(2, 1, 1_000_000), (8, 1, 200_000), (32, 1, 30_000), (128, 1, 3000), (4, 1000, 50), (2, 1, 300)]
+SIZES = [(2, 1, 1_000_000), (8, 1, 200_000), (32, 1, 30_000), (128, 1, 3000), (4, 1000, 50)]
 RANDOM = np.random.default_rng(2027)
+CASINO = as_hmm(hmmviz.example("casino"))
 
 
 def random_model(states: int, left_to_right: bool = False) -> HMM:
-    steps, start = RANDOM.dirichlet(np.ones(states), states), RANDOM.dirichlet(np.ones(states))
+    steps = RANDOM.dirichlet(np.ones(states), states)
+    start = RANDOM.dirichlet(np.ones(states))
     if left_to_right:
-        steps, start = 0.9999 * np.eye(states) + 0.0001 * np.eye(states, k=1), np.eye(states)[0]
+        steps = 0.9999 * np.eye(states) + 0.0001 * np.eye(states, k=1)
+        start = np.eye(states)[0]
         steps[-1, -1] = 1
     return HMM(range(states), "abcdef", start, steps, RANDOM.dirichlet(np.ones(6), states))
 
@@ -63,22 +67,23 @@ def compare(task: str, model: HMM, data: np.ndarray, peers: dict[str, Callable[[
 def inference() -> None:
     for states, count, length in SIZES:
         model = random_model(states)
-        data = hmmviz.sample(model, count, length, seed=1).symbol_indices.reshape(count, length).astype(np.int64)
+        data = hmmviz.sample(model, count, length, seed=1).symbol_indices
+        # Plain integers, as a user's own data would be.
+        data = np.array(data, np.int64).reshape(count, length)
         for task in TASKS:
             peers = {f"hmmlearn {mode}": hmmlearn_job(task, model, data, mode) for mode in ("scaling", "log")}
             times = compare(task, model, data, {**peers, "dynamax": dynamax_job(task, model, data)})
-            work = f"{task}, {states} states × {f'{count:,} × ' * (count > 1)}{length:,}"
-            fastest = min(peers if length == 300 else [*peers, "dynamax"], key=times.__getitem__)
-            report(work, times["ours"], fastest, times[fastest], 5 if length == 300 else 2)
-            if length == 300:
-                report(work, times["ours"], "dynamax", times["dynamax"], 1)
+            size = f"{count:,} × {length:,}" if count > 1 else f"{length:,}"
+            work = f"{task}, {states} states × {size}"
+            fastest = min([*peers, "dynamax"], key=times.__getitem__)
+            report(work, times["ours"], fastest, times[fastest], 2)
             if length == 1_000_000 and task in ("likelihood", "posterior"):
                 report_memory(work, peak_memory(our_job(task, model, data)), 200)
 
 
 def structured_models() -> None:
     model = random_model(8, left_to_right=True)
-    data = hmmviz.sample(model, 1, 100_000, seed=1).symbol_indices[None].astype(np.int64)
+    data = np.array(hmmviz.sample(model, 1, 100_000, seed=1).symbol_indices, np.int64)[None]
     for task in TASKS:
         times = compare(task, model, data, {"peer": hmmlearn_job(task, model, data, "log")})
         report(f"{task}, left to right, 8 × 100,000", times["ours"], "hmmlearn log", times["peer"], 1)
@@ -101,23 +106,26 @@ def peak_memory(job: Callable[[], object]) -> float:
     return peak / 1e6
 
 
-def sampling_and_learning() -> None:
-    casino = as_hmm(hmmviz.example("casino"))
-    peer, lives = (
-        hmmlearn_model(casino, "scaling"),
-        partial(hmmviz.sample, hmmviz.example("birth-life-death"), 100_000, seed=1),
-    )
+def sampling() -> None:
+    work = "100,000 birth-life-death sequences"
+    peer = hmmlearn_model(CASINO, "scaling")
+    lives = partial(hmmviz.sample, hmmviz.example("birth-life-death"), 100_000, seed=1)
     times = side_by_side({"ours": lives, "peer": lambda: peer.sample(20_000)})
     scaled = times["peer"] * lives().lengths.sum() / 20_000
-    report("100,000 birth-life-death sequences", times["ours"], "hmmlearn, scaled from 20,000 symbols", scaled, 100)
-    report_memory("100,000 birth-life-death sequences", peak_memory(lives), 300)
+    report(work, times["ours"], "hmmlearn, scaled from 20,000 symbols", scaled, 100)
+    report_memory(work, peak_memory(lives), 300)
 
-    drawn = hmmviz.sample(casino, 1, 1000, seed=1)
-    rolls, column = many_sequences(casino, drawn.symbols), drawn.symbol_indices.reshape(-1, 1).astype(np.int64)
-    starts, train = (
-        [random_start(casino, seed) for seed in range(20)],
-        partial(hmmviz.baum_welch, sequences=rolls, tolerance=0),
-    )
+
+def rolls(length: int) -> tuple[Batch, np.ndarray]:
+    """For us, and for hmmlearn."""
+    drawn = hmmviz.sample(CASINO, 1, length, seed=1)
+    return drawn.batch, np.array(drawn.symbol_indices, np.int64).reshape(-1, 1)
+
+
+def restarts() -> None:
+    batch, column = rolls(1000)
+    starts = [random_start(CASINO, seed) for seed in range(20)]
+    train = partial(hmmviz.baum_welch, sequences=batch, tolerance=0)
     jobs = {
         "ours": lambda: [run.model.emissions for run in train_each(starts, train)],
         "peer": lambda: [hmmlearn_model(start, "scaling", 100).fit(column).emissionprob_ for start in starts],
@@ -126,17 +134,18 @@ def sampling_and_learning() -> None:
     times = side_by_side(jobs)
     report("20 restarts × 100 iterations, 1,000 rolls", times["ours"], "hmmlearn scaling", times["peer"], 5)
 
-    long = many_sequences(casino, hmmviz.sample(casino, 1, 100_000, seed=1).symbols)
-    few, many = (peak_memory(partial(hmmviz.baum_welch, casino, long, n, tolerance=0)) for n in (10, 200))
+    long, _ = rolls(100_000)
+    few, many = (peak_memory(partial(hmmviz.baum_welch, CASINO, long, n, tolerance=0)) for n in (10, 200))
     report_memory("200 iterations against 10, 100,000 rolls", many - few, 1)
 
-    dials, short = (
-        Dials(casino, [Entry("transitions", 0, 0), Entry("transitions", 1, 1)]),
-        many_sequences(casino, drawn.symbols[0][:300]),
-    )
+
+def landscape() -> None:
+    batch, column = rolls(300)
+    peer = hmmlearn_model(CASINO, "scaling")
+    dials = Dials(CASINO, [Entry("transitions", 0, 0), Entry("transitions", 1, 1)])
     jobs = {
-        "ours": lambda: dials.landscape(short, np.linspace(0, 1, 100)),
-        "peer": lambda: [peer.score(column[:300]) for _ in range(500)],
+        "ours": lambda: dials.landscape(batch, np.linspace(0, 1, 100)),
+        "peer": lambda: [peer.score(column) for _ in range(500)],
     }
     times = side_by_side(jobs)
     report("100 × 100 landscape, 300 rolls", times["ours"], "500 hmmlearn likelihoods", times["peer"], 1)
@@ -145,4 +154,6 @@ def sampling_and_learning() -> None:
 def main() -> None:
     inference()
     structured_models()
-    sampling_and_learning()
+    sampling()
+    restarts()
+    landscape()

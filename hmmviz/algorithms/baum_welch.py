@@ -97,6 +97,8 @@ class Stopping:
         whole_number(self.max_iterations, "max_iterations")
         if not isinstance(self.tolerance, numbers.Real) or math.isnan(self.tolerance):
             raise InputError(f"The tolerance must be a number, not {self.tolerance!r}.")
+        if self.watch is not None and not callable(self.watch):
+            raise InputError(f"watch must be a function of the log-likelihood, not {self.watch!r}.")
 
 
 def climb(job: Job, update: Update, stopping: Stopping, best_only: bool = False) -> Training:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from hmmviz.algorithms import elimination
-from hmmviz.algorithms.emitting import normalised_rows
 from hmmviz.algorithms.kernels.distributions import occupancy
-from hmmviz.model.errors import InputError
+from hmmviz.model.errors import InputError, whole_number
+from hmmviz.model.frequencies import normalised_rows
 from hmmviz.model.lazy import lazy
-from hmmviz.model.limits import MAX_EXACT_LONG_RUN
+from hmmviz.model.limits import MAX_EXACT_LONG_RUN, MAX_FORECAST_CELLS
 from hmmviz.model.models import MarkovChain, Model, as_chain
 from hmmviz.model.rows import normalised
 
@@ -213,24 +213,19 @@ def _restarting(steps: np.ndarray, transient: list[int]) -> np.ndarray:
 def state_forecast(chain: Model, steps: int) -> np.ndarray:
     """Row n is the distribution of the state n steps after the first, for n from 0 to `steps`."""
     chain = as_chain(chain)
-    return occupancy(normalised_rows(chain.initial), normalised_rows(chain.transitions), _checked(steps) + 1)
+    steps = whole_number(steps, "The number of steps", most=MAX_FORECAST_CELLS // len(chain.states))
+    return occupancy(normalised_rows(chain.initial), normalised_rows(chain.transitions), steps + 1)
 
 
 def n_step_matrix(chain: Model, steps: int) -> np.ndarray:
     """By squaring. Rows are normalised each time, or their rounding errors would be raised to the power too."""
     transitions = normalised_rows(as_chain(chain).transitions)
     power = np.eye(len(transitions))
-    for bit in f"{_checked(steps):b}":
+    for bit in format(whole_number(steps, "The number of steps"), "b"):
         power = normalised_rows(power @ power)
         if bit == "1":
             power = power @ transitions
     return power
-
-
-def _checked(steps: int) -> int:
-    if not isinstance(steps, int | np.integer) or steps < 0:
-        raise InputError(f"The number of steps must be a whole number from 0, not {steps!r}.")
-    return int(steps)
 
 
 def expected_visits(initial: np.ndarray, transitions: np.ndarray, stops: np.ndarray) -> np.ndarray:

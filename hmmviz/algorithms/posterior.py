@@ -7,6 +7,7 @@ import numpy as np
 
 from hmmviz.algorithms.emitting import emitting_chain
 from hmmviz.algorithms.impossible import require_possible
+from hmmviz.algorithms.kernels.distributions import occupancy
 from hmmviz.algorithms.kernels.job import Job
 from hmmviz.algorithms.kernels.posteriors import log_posteriors, scaled_posteriors
 from hmmviz.algorithms.kernels.sweeps import Swept, sweep
@@ -15,6 +16,7 @@ from hmmviz.model.batch import Batch, Sequences, many_sequences, one_sequence, s
 from hmmviz.model.errors import whole_number
 from hmmviz.model.frequencies import normalised_rows
 from hmmviz.model.lazy import lazy
+from hmmviz.model.limits import MAX_FORECAST_CELLS
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import Observations, decode
 from hmmviz.model.positions import CODE, as_positions
@@ -61,10 +63,8 @@ class Posterior:
         """What follows the last observation, had the sequence not been known to stop there."""
         chain = emitting_chain(self.model)
         current = self.filtered[-1] @ chain.transitions if len(self.smoothed) else chain.initial
-        states = np.empty((whole_number(steps, "The number of steps"), len(current)))
-        for step in range(len(states)):
-            states[step] = current
-            current = current @ chain.transitions
+        steps = whole_number(steps, "The number of steps", most=MAX_FORECAST_CELLS // len(current))
+        states = occupancy(current, chain.transitions, steps)
         ended = np.clip(1 - states.sum(axis=1), 0, 1) if self.model.has_end else np.zeros(len(states))
         return Forecast(self.model, states, ended)
 

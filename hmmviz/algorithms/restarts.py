@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from hmmviz.algorithms.baum_welch import Training
-from hmmviz.algorithms.random_starts import random_start as random_start
 from hmmviz.model.models import HMM
 
 Result = TypeVar("Result")

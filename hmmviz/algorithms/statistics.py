@@ -74,8 +74,10 @@ def exact_distribution(model: HMM, measure: Measure, cap: int, which: int = 0) -
     chain = emitting_chain(model)
     if measure == "symbol":
         hits = normalised_rows(model.emissions)[:, which].copy()
+    elif measure == "state":
+        hits = np.eye(len(model.states))[which]
     else:
-        hits = np.ones(len(model.states)) if measure == "length" else np.eye(len(model.states))[which]
+        hits = np.ones(len(model.states))
     result = count_distribution(chain.initial, chain.transitions, chain.stops, hits, cap)
     result[0] += chain.stops_at_once
     return Distribution(result)
@@ -89,15 +91,17 @@ def _stay_distribution(model: HMM, state: int, cap: int) -> Distribution:
     begins = np.concatenate([[chain.initial[state]], entering])
     leaves = chain.transitions[state] @ others + chain.stops[state]
     begun_earlier = np.concatenate([[0], np.cumsum(begins)[:-1]])
-    stays = chain.transitions[state, state] ** np.arange(cap) * (begun_earlier * leaves + begins)[::-1]
+    lasts_so_long = chain.transitions[state, state] ** np.arange(cap)
+    # A stay of each length either began early enough to leave, or began just that long before the cap.
+    stays = lasts_so_long * (begun_earlier * leaves + begins)[::-1]
     return Distribution(np.concatenate([[0], stays / (stays.sum() or 1)]))
 
 
 def expected_totals(model: HMM, cap: int) -> tuple[np.ndarray, np.ndarray]:
-    """A sequence's expected time in each state, and its expected count of each symbol."""
+    """A sequence's expected time in each state, and its expected count of each symbol, if the model has symbols."""
     chain = emitting_chain(model)
     times = occupancy(chain.initial, chain.transitions, cap).sum(axis=0)
-    return times, times @ normalised_rows(model.emissions)
+    return times, times @ normalised_rows(model.emissions) if model.has_symbols else np.empty(0)
 
 
 def measured(drawn: Sample, measure: Measure, which: int = 0) -> Measured:
@@ -112,16 +116,22 @@ def measured(drawn: Sample, measure: Measure, which: int = 0) -> Measured:
     continues = np.zeros(len(hits) + 1, bool)
     continues[1:-1] = hits[1:] & hits[:-1]
     continues[starts] = False
-    first, last = np.flatnonzero(hits & ~continues[:-1]), np.flatnonzero(hits & ~continues[1:])
+    first = np.flatnonzero(hits & ~continues[:-1])
+    last = np.flatnonzero(hits & ~continues[1:])
     return Measured(last - first + 1, np.searchsorted(drawn.bounds, first, side="right") - 1)
 
 
 def length_cap(model: HMM, most: int) -> int:
     """A length that hardly any sequence reaches, or `most` if there is none below it."""
     chain = emitting_chain(model)
-    alive, leap, cap = chain.initial @ chain.transitions, chain.transitions, 1
+    cap = 1
+    # The chance of each state just past the cap, and the steps that double the cap.
+    alive = chain.initial @ chain.transitions
+    leap = chain.transitions
     while cap < most and alive.sum() > UNLIKELY:
-        alive, leap, cap = alive @ leap, leap @ leap, 2 * cap
+        alive = alive @ leap
+        leap = leap @ leap
+        cap *= 2
     return min(cap, most)
 
 

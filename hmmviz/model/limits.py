@@ -69,6 +69,8 @@ MAX_EXPONENT = 999
 MAX_MAGNITUDE = 1e100
 MAX_COUNT = 10**9
 MAX_SAMPLED = 100_000_000
+# Steps × states.
+MAX_FORECAST_CELLS = 200_000_000
 # Observations² × transitions, for parameters of two decimals.
 MAX_EXACT_WORK = 50_000_000
 # States³ × digits².

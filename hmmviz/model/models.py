@@ -10,9 +10,8 @@ import numpy as np
 
 from hmmviz.model.emissions.categorical import Categorical
 from hmmviz.model.emissions.family import Family
-from hmmviz.model.errors import ModelError, NoSymbols, quoted
+from hmmviz.model.errors import ModelError, NoSymbols, all_quoted, quoted
 from hmmviz.model.lazy import lazy
-from hmmviz.model.names import MISSING as MISSING
 from hmmviz.model.names import checked_names
 from hmmviz.model.observations import Observations, as_text, encode, name_at
 from hmmviz.model.parameter_grids import family_grid, parameter_grid
@@ -52,7 +51,13 @@ class Model:
 
     def replace(self, **parts: Any) -> Self:
         """A copy with other names or parameters, given as to the constructor."""
-        return type(self)(**{**self.arguments, **parts})
+        return type(self)(**self._arguments_with(parts))
+
+    def _arguments_with(self, parts: Mapping[str, Any]) -> dict[str, Any]:
+        arguments = self.arguments
+        if unknown := parts.keys() - arguments.keys():
+            raise ModelError(f"This model has no {quoted(min(unknown))}: it takes {all_quoted([*arguments])}.")
+        return {**arguments, **parts}
 
     def with_rows(self, table: TableName, rows: Mapping[int, Sequence[Fraction]]) -> Self:
         return self.replace(**{str(table): self.tables[table].with_rows(rows)})
@@ -213,7 +218,7 @@ class HMM(Model):
         return {"family": type(self.family), **super().arguments, **self.family.arguments}
 
     def replace(self, **parts: Any) -> Self:
-        return self.of_family(**{**self.arguments, **parts})
+        return self.of_family(**self._arguments_with(parts))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuilt, (type(self), self.arguments)

@@ -11,7 +11,6 @@ import numpy as np
 
 from hmmviz.model.containers import one_column
 from hmmviz.model.names import MISSING
-from hmmviz.model.positions import CODE as CODE
 from hmmviz.model.vocabulary import Vocabulary
 
 Observations = str | Iterable[Any]

@@ -7,7 +7,8 @@ import numpy as np
 
 from hmmviz.model.errors import InputError
 from hmmviz.model.models import Model
-from hmmviz.model.observations import CODE, as_text, encode
+from hmmviz.model.observations import as_text, encode
+from hmmviz.model.positions import CODE
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ import numpy as np
 
 from hmmviz.model.errors import InputError
 from hmmviz.model.limits import check_names
-from hmmviz.model.models import MISSING
-from hmmviz.model.observations import CODE, decode
+from hmmviz.model.names import MISSING
+from hmmviz.model.observations import decode
+from hmmviz.model.positions import CODE
 from hmmviz.model.renaming import readable
 
 _SEPARATOR = re.compile(r"[\n\t,;|→–—]|[-=]*>")

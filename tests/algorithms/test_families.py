@@ -109,7 +109,7 @@ def test_a_missing_number_keeps_its_place(observations):
         ({"sds": [1, None]}, "SD: b has none"),
         ({"means": [0]}, "1 entries, but needs 2"),
         ({"means": [0, math.inf]}, "Mean: b"),
-        ({"rates": [1, 2]}, "gaussian family takes"),
+        ({"rates": [1, 2]}, "has no “rates”"),
     ],
 )
 def test_bad_parameters_name_the_cause(change, cause):
@@ -151,7 +151,9 @@ def test_agreement_with_hmmlearn(family, states, length):
     np.testing.assert_allclose(posterior(model, data[0]).smoothed, peer.predict_proba(column), atol=1e-8)
     best_log, best_path = peer.decode(column)
     assert viterbi(model, data[0]).log_probability == pytest.approx(best_log, rel=1e-11)
-    assert viterbi(model, data[0]).indices.tolist() == best_path.tolist()
+    # Counts repeat, so paths can tie.
+    assert hmmviz.Path(model, viterbi(model, data[0]).indices, data[0]).log_probability == pytest.approx(best_log)
+    assert viterbi(model, data[0]).tied or viterbi(model, data[0]).indices.tolist() == best_path.tolist()
 
     run = baum_welch(model, data, max_iterations=5, tolerance=0)
     peer.fit(data.reshape(-1, 1), [length] * 2)

@@ -10,7 +10,8 @@ from hmmviz import HMM, baum_welch, count_labelled, example, forward, sample, vi
 from hmmviz.algorithms.counts import count_by_position, expected_counts
 from hmmviz.algorithms.kernels import sweeps as sweep
 from hmmviz.algorithms.matching import match_states, twin_states
-from hmmviz.algorithms.restarts import random_start, train_each
+from hmmviz.algorithms.random_starts import random_start
+from hmmviz.algorithms.restarts import train_each
 from hmmviz.algorithms.what_if import Dials, running_log_likelihood
 from hmmviz.model.batch import many_sequences, one_sequence
 from hmmviz.model.edits import new_model
