@@ -1,9 +1,12 @@
-"""Thirty visitors on one server over loopback, each speaking Streamlit's protocol; and a million-base upload."""
+"""Thirty visitors on one server over loopback, each speaking Streamlit's protocol."""
 
 import asyncio
 import json
 import random
+import secrets
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
 import numpy as np
@@ -17,47 +20,74 @@ from benchmarks.timing import report, report_memory
 from hmmviz.examples import load_example
 from hmmviz.files.link import to_link
 from hmmviz.text.numbers import show
-from tests.browser.driver import Visitor, chromium, serve
+from tests.browser.driver import serve
 
-VISITORS, EDITS, PAUSE = 30, 20, 3.0
-
-
-def connect(address: str) -> Any:
-    return websockets.connect(address.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None)
+VISITORS = 30
+EDITS = 20
+PAUSE = 3.0
 
 
-async def run(socket: Any, message: BackMsg) -> dict[str, tuple[str, str, str]]:
-    """Each component's id, fragment and data after one run of the script."""
-    await socket.send(message.SerializeToString())
-    components = {}
-    while (reply := ForwardMsg.FromString(await socket.recv())).WhichOneof("type") != "script_finished":
-        element = reply.delta.new_element
-        assert not element.HasField("exception"), element.exception.message
-        if element.HasField("bidi_component"):
-            component = element.bidi_component
-            components[component.component_name] = component.id, reply.delta.fragment_id, component.json
-    return components
+class Tab:
+    """A browser's side of the protocol."""
+
+    def __init__(self, socket: Any, page: str) -> None:
+        self.socket = socket
+        self.client = secrets.token_hex(8)
+        self.events = 0
+        self.message = BackMsg()
+        self.message.rerun_script.page_name = page
+
+    async def greet(self, query: str) -> str:
+        widget, data = await self._run()
+        self.state = self.message.rerun_script.widget_states.widgets.add(id=widget)
+        kept = {"query": query, "parts": {}, "private": {}, "replaces": "", "done": 0}
+        hello = {"challenge": json.loads(data)["challenge"], "width": 1330, "height": 768, **kept}
+        return await self._send({"hello": hello, "list": []})
+
+    async def send(self, event: dict[str, Any]) -> str:
+        self.events += 1
+        return await self._send({"list": [{**event, "id": self.events}]})
+
+    async def _send(self, batch: dict[str, Any]) -> str:
+        self.state.json_value = json.dumps({"events": {"client": self.client, **batch}})
+        _, data = await self._run()
+        return data
+
+    async def _run(self) -> tuple[str, str]:
+        """The screen's id and data after one run of the script."""
+        await self.socket.send(self.message.SerializeToString())
+        while (reply := ForwardMsg.FromString(await self.socket.recv())).WhichOneof("type") != "script_finished":
+            element = reply.delta.new_element
+            assert not element.HasField("exception"), element.exception.message
+            if element.HasField("bidi_component"):
+                screen = element.bidi_component
+        return screen.id, screen.json
+
+
+@asynccontextmanager
+async def open_tab(address: str, page: str = "", query: str = "") -> AsyncIterator[Tab]:
+    stream = address.replace("http", "ws") + "/_stcore/stream"
+    async with websockets.connect(stream, max_size=None, proxy=None) as socket:
+        tab = Tab(socket, page)
+        await tab.greet(query)
+        yield tab
 
 
 async def visitor(address: str, number: int, edits: int, pause: float) -> list[float]:
     """Milliseconds to answer each edit. Every visitor types other values, and must get their own likelihood."""
-    times, rng = [], random.Random(number)
+    times = []
+    rng = random.Random(number)
     await asyncio.sleep(rng.random() * pause)
-    async with connect(address) as socket:
-        message = BackMsg()
-        message.rerun_script.SetInParent()
-        widget, message.rerun_script.fragment_id, _ = (await run(socket, message))["hmmviz_grid"]
-        state = message.rerun_script.widget_states.widgets.add(id=widget)
-        for edit in range(1, edits + 1):
+    async with open_tab(address) as tab:
+        for _ in range(edits):
             await asyncio.sleep(pause * rng.uniform(0.9, 1.1))
             value = rng.randrange(1, 1000) / 1000
-            event = {"id": edit, "type": "type", "table": "initial", "row": 0, "column": 0, "text": str(value)}
-            state.json_value = json.dumps({"events": {"client": "bench", "list": [event]}})
+            event = {"type": "type", "grid": "initial", "row": "", "column": "Hungry", "text": str(value)}
             start = time.perf_counter()
-            board = (await run(socket, message))["hmmviz_board"][2]
+            screen = await tab.send(event)
             times.append(1000 * (time.perf_counter() - start))
             own = hmmviz.example("lunch").replace(initial=[value, 1 - value])
-            assert show(hmmviz.forward(own, "B I S").probability) in board
+            assert show(hmmviz.forward(own, "B I S").probability) in screen
     return times
 
 
@@ -76,37 +106,15 @@ async def whole_class(address: str, server: psutil.Process) -> None:
 async def beside_a_long_job(address: str) -> None:
     alone = await visitor(address, -3, 30, 0.3)
     view = {"learn.data": "sampled", "learn.length": 1_000_000, "learn.start": "random", "learn.converge": False}
-    async with connect(address) as socket:
-        message = BackMsg()
-        message.rerun_script.page_name = "learn"
-        message.rerun_script.query_string = f"m={to_link(load_example('casino').work, view)}"
-        assert "Training" in (await run(socket, message))["hmmviz_board"][2]
+    async with open_tab(address, "learn", f"m={to_link(load_example('casino').work, view)}") as tab:
+        assert "Training" in await tab.send({"type": "poll"})
         times = await visitor(address, -4, 30, 0.3)
-        assert "Training" in (await run(socket, message))["hmmviz_board"][2]
-    report(
-        "A visitor beside another's long training, median", np.median(times), "alone", np.median(alone), 3, at_most=True
-    )
-
-
-def million_bases(address: str, server: psutil.Process) -> None:
-    bases = "".join(random.Random(1).choices("ACGT", k=1_000_000))
-    fasta = ">one million\n" + "\n".join(bases[n : n + 70] for n in range(0, len(bases), 70))
-    with chromium() as browser:
-        user = Visitor(browser, address).open("gc-content")
-        before = peak = server.memory_info().rss
-        user.press("Open")
-        user.page.locator("input[type=file]").set_input_files(
-            {"name": "a.fa", "mimeType": "text/plain", "buffer": fasta.encode()}
-        )
-        deadline = time.monotonic() + 60
-        while not user.page.get_by_text("of 1,000,000").count():
-            assert time.monotonic() < deadline
-            peak = max(peak, server.memory_info().rss)
-        report_memory("A 1,000,000-base FASTA file, decoded and drawn", (peak - before) / 1e6, 500)
+        assert "Training" in await tab.send({"type": "poll"})
+    work = "A visitor beside another's long training, median"
+    report(work, np.median(times), "alone", np.median(alone), 3, at_most=True)
 
 
 def main() -> None:
     with serve() as (address, process):
         asyncio.run(whole_class(address, psutil.Process(process.pid)))
-        million_bases(address, psutil.Process(process.pid))
         asyncio.run(beside_a_long_job(address))

@@ -1,5 +1,6 @@
 """Starting the real app on loopback and driving it in Chromium. The benchmarks and the docs' pictures use this too."""
 
+import base64
 import os
 import shutil
 import socket
@@ -24,6 +25,7 @@ BROWSERS = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
 QUIET = ["--server.headless=true", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
 IS_SETTLED = """() => {
   if (document.querySelector("[data-testid=stException], [data-testid=stAlertContentError]")) return true;
   const app = document.querySelector("[data-testid=stApp]");
@@ -32,6 +34,11 @@ IS_SETTLED = """() => {
     && !document.querySelector("[data-panel=progress]");
   window.idleSince = isIdle ? window.idleSince || performance.now() : 0;
   return isIdle && performance.now() - window.idleSince > 60;
+}"""
+DROP = """(content) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))], "data"));
+  document.querySelector(".hmm-board").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
 
 
@@ -50,10 +57,10 @@ def streamlit_command(script=ROOT / "app.py", *flags):
 
 
 @contextmanager
-def serve(command=None, port=None, cwd=ROOT, host="127.0.0.1", port_flag="--server.port"):
+def serve(command=None, port=None, cwd=ROOT, host="127.0.0.1", port_flag="--server.port", environment=None):
     """Yields the address and the process."""
     port = port or free_port()
-    environment = {**os.environ, "PYTHONPATH": str(ROOT), "STREAMLIT_SERVER_HEADLESS": "true"}
+    environment = {**os.environ, "PYTHONPATH": str(ROOT), "STREAMLIT_SERVER_HEADLESS": "true", **(environment or {})}
     command = [*(command or streamlit_command()), f"{port_flag}={port}"]
     with subprocess.Popen(command, cwd=cwd, env=environment, stdout=subprocess.DEVNULL) as process:
         try:
@@ -83,7 +90,8 @@ class Visitor:
     """One browser tab. `problems` collects console errors, exceptions and requests that should not be made."""
 
     def __init__(self, browser, address, width=1366, height=768, **options):
-        self.address, self.problems = address, []
+        self.address = address
+        self.problems = []
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.page = self.context.new_page()
         self.page.set_default_timeout(15_000)
@@ -102,9 +110,21 @@ class Visitor:
             self.problems.append(f"Requested {request.url}")
 
     def open(self, work="lunch", path="", view=None):
-        work = load_example(work).work if isinstance(work, str) else work
-        self.page.goto(f"{self.address}/{path}?m={to_link(work, view)}")
+        self.page.goto(self.link(work, path, view))
         return self.settle(90_000)
+
+    def link(self, work, path="", view=None):
+        work = load_example(work).work if isinstance(work, str) else work
+        return f"{self.address}/{path}?m={to_link(work, view)}"
+
+    def follow(self, work, path="", view=None):
+        """As `open`, but by dropping the link on a page that is loaded already, which is much quicker."""
+        return self.drop(self.link(work, path, view).encode())
+
+    def drop(self, data):
+        self.page.evaluate(DROP, base64.b64encode(data).decode())
+        self.page.wait_for_timeout(50)
+        return self.settle()
 
     def settle(self, timeout=30_000):
         self.page.evaluate("window.idleSince = 0")
@@ -148,12 +168,30 @@ class Visitor:
         self.click_at(self.panel(key).locator("svg text", has_text=text).first.bounding_box())
 
     def upload(self, data):
-        self.press("Open")
-        self.page.locator("input[type=file]").set_input_files(
-            {"name": "data", "mimeType": "text/plain", "buffer": data}
-        )
-        self.page.wait_for_timeout(400)
-        self.settle()
+        chooser = self.page.locator("input[type=file]")
+        if not chooser.count():
+            self.press("Open")
+        chooser.set_input_files({"name": "data", "mimeType": "text/plain", "buffer": data})
+        self.page.wait_for_timeout(200)
+        return self.settle()
+
+    def paste(self, label, text):
+        """Through the real clipboard, which needs the CLIPBOARD permissions."""
+        self.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+        self.cell(label).click()
+        self.page.keyboard.press("ControlOrMeta+v")
+        return self.settle()
+
+    def values(self, table):
+        cells = self.page.locator(f'input[aria-label^="{table}:"]')
+        return cells.evaluate_all("(cells) => cells.map((cell) => cell.value)")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name).first
+
+    def reload(self):
+        self.page.reload()
+        return self.settle(90_000)
 
     def download(self, action):
         with self.page.expect_download() as download:

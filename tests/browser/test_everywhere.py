@@ -7,28 +7,32 @@ from playwright.sync_api import expect
 
 from hmmviz import EXAMPLES
 from hmmviz.model.work import Record, Work
-from hmmviz.ui.shell import PAGES
+from hmmviz.views.pages import VIEWS as PAGES
+from tests.browser.drawn import drawn, drawn_afresh
 from tests.browser.views import VIEWS
 from tests.oracle import AWKWARD_NAMES, awkward_model
 
+TITLES = [view.title for view in PAGES.values()]
 TYPED = ["0", "1", "0.5", "1/3", "30%", "0,9", "1e-9", "2", "x", ""]
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_every_example_on_every_page(visit, name):
-    app = visit(color_scheme="dark" if len(name) % 2 else "light").open(name)
-    for title in PAGES.values():
-        app.go_to(title)
-        expect(app.page.locator(".hmm-panel").first).to_be_visible()
+@pytest.mark.parametrize("title", TITLES)
+def test_every_example_on_every_page(visit, title):
+    app = visit(color_scheme="dark" if len(title) % 2 else "light").open()
+    app.go_to(title)
+    for name in EXAMPLES:
+        app.cell("Example").select_option(name)
+        expect(app.settle().page.locator(".hmm-panel").first).to_be_visible()
         is_too_long_to_mark = name == "casino" and title == "Practice"
-        expect(app.panel("message")).to_have_count(int(is_too_long_to_mark))
+        assert app.panel("message").count() == is_too_long_to_mark, name
 
 
 def test_awkward_names_stay_text_in_every_view(app):
     model = awkward_model()
     work = Work(model, (Record(", ".join(AWKWARD_NAMES[:3])),), title=AWKWARD_NAMES[0])
+    app.open()
     for path, view in VIEWS:
-        app.open(work, path, {**view, "cell": ["viterbi", 2, 0], "simulate.walk": 3})
+        app.follow(work, path, {**view, "cell": ["viterbi", 2, 0], "simulate.walk": 3})
         assert set(AWKWARD_NAMES) <= set(app.page.locator(".hmm-grids th").all_text_contents())
         expect(app.page.locator("[data-testid=stMain] :is(img, b, .katex)")).to_have_count(0)
 
@@ -37,12 +41,14 @@ def test_awkward_names_stay_text_in_every_view(app):
 def test_nothing_sticks_out_sideways(visit, width, height):
     app = visit(width=width, height=height).open("splice-site", view={"presenter": width > 400})
     for path in PAGES:
-        app.open("splice-site", path.replace("explore", ""), {"presenter": width > 400})
+        app.follow("splice-site", path, {"presenter": width > 400})
         assert app.page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth <= main.clientWidth"), path
 
 
-def test_a_random_walk_of_300_actions(app):
-    rng, page = random.Random(8), app.open().page
+@pytest.mark.parametrize("seed", range(3))
+def test_a_random_walk_of_100_actions(app, seed):
+    rng = random.Random(seed)
+    page = app.open().page
 
     def any_of(selector):
         found = page.locator(selector).filter(visible=True).all()
@@ -68,25 +74,27 @@ def test_a_random_walk_of_300_actions(app):
 
     def reshape():
         app.press(rng.choice(["States", "Symbols", "New"]))
-        click("[data-testid=stPopoverBody] [data-testid=stButton] button")
+        click(":popover-open button")
         app.settle().page.keyboard.press("Escape")
 
     actions = [
-        lambda: app.go_to(rng.choice(list(PAGES.values()))),
+        lambda: app.go_to(rng.choice(TITLES)),
         lambda: click("[data-testid=stMain] [role=radio]"),
         lambda: type_in(".hmm-grids input", TYPED),
         lambda: type_in(".hmm-grids input", TYPED),
-        lambda: type_in(".st-key-observations input", ["?", "? ? ? ?", "", "nonsense"]),
+        lambda: type_in("[data-control=observations] input", ["?", "? ? ? ?", "", "nonsense"]),
         lambda: app.press(rng.choice(["Sample", "Sample", "Undo", "Redo"])),
         lambda: app.choose("Example", rng.choice(["Lunch", "Birth", "Eddy", "A profile", "The drunkard", "Two coins"])),
-        lambda: click(".hmm-player button, .hmm-controls button, .hmm-body button, .hmm-buttons button"),
+        lambda: click(".hmm-player button, .hmm-controls button, .hmm-body button, .hmm-lesson button"),
         lambda: page.keyboard.press("PageDown"),
         click_a_figure,
         pick_an_option,
         reshape,
     ]
-    for number in range(300):
+    for number in range(100):
         rng.choice(actions)()
         if (pause := page.get_by_role("button", name="Pause")).is_visible():
             pause.dispatch_event("click")
-        assert not app.settle().problems, f"after action {number} at {page.url}"
+        where = f"with seed {seed}, after action {number}, at {page.url}"
+        assert not app.settle().problems, where
+        assert drawn(app) == drawn_afresh(app), where

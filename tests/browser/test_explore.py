@@ -3,13 +3,10 @@ from playwright.sync_api import expect
 
 from hmmviz.model.edits import new_model
 from hmmviz.model.work import Record, Work
-from tests.browser.driver import serve
+from tests.browser.driver import CLIPBOARD, serve
+from tests.browser.drawn import drawn, drawn_afresh
 
 HUNGRY_THIRSTY = "Transitions: Hungry, Thirsty"
-
-
-def values(app, table):
-    return app.page.locator(f'input[aria-label^="{table}:"]').evaluate_all("(cells) => cells.map((cell) => cell.value)")
 
 
 def test_lunch_opens_first_and_fits_the_screen(app):
@@ -31,7 +28,7 @@ def test_ten_cells_typed_fast_all_arrive(app):
         app.page.keyboard.type(text, delay=40)
         app.page.keyboard.press("Tab", delay=40)
     app.settle().page.reload()
-    assert values(app.settle(), "Emissions") == [*typed[:7], "0.1", "0.15", "0.25"]
+    assert app.settle().values("Emissions") == [*typed[:7], "0.1", "0.15", "0.25"]
 
 
 def test_an_edit_redraws_every_chart_without_a_blank_frame(app):
@@ -62,12 +59,12 @@ def test_a_bad_entry_is_marked_and_the_charts_keep_the_last_model(app):
 
 
 def test_arrows_paste_drag_and_undo(visit):
-    app = visit(permissions=["clipboard-read", "clipboard-write"]).open()
+    app = visit(permissions=CLIPBOARD).open()
     app.cell(HUNGRY_THIRSTY).press("ArrowLeft")
     expect(app.cell("Transitions: Hungry, Hungry")).to_be_focused()
     app.page.evaluate("navigator.clipboard.writeText('0,1\\t0,9\\n0,5\\t0,5\\n')")
     app.page.keyboard.press("ControlOrMeta+v")
-    assert values(app.settle(), "Transitions") == ["0.1", "0.9", "0.5", "0.5"]
+    assert app.settle().values("Transitions") == ["0.1", "0.9", "0.5", "0.5"]
     box, before = app.cell("Start: Hungry").bounding_box(), app.panel("forward").locator("h3").inner_text()
     app.page.mouse.move(box["x"] + 20, box["y"] + 10)
     app.page.mouse.down()
@@ -77,11 +74,11 @@ def test_arrows_paste_drag_and_undo(visit):
     app.page.mouse.up()
     app.choose("Example", "The umbrella world")
     app.press("Undo")
-    assert values(app, "Start") == ["0.6", "0.4"]
+    assert app.values("Start") == ["0.6", "0.4"]
     app.page.keyboard.press("ControlOrMeta+z")
-    assert values(app.settle(), "Start") == ["0.4", "0.6"]
+    assert app.settle().values("Start") == ["0.4", "0.6"]
     app.press("Redo")
-    assert values(app, "Start") == ["0.6", "0.4"]
+    assert app.values("Start") == ["0.6", "0.4"]
 
 
 def test_clicking_a_cell_explains_it_and_lights_its_inputs(app):
@@ -122,20 +119,38 @@ def test_a_deep_link_on_a_cold_server(visit):
         app.page.close()
 
 
-DRAWN = """() => [...document.querySelectorAll(".cartesianlayer .trace :is(path, text)")].map((mark) => {
-  const { fill, stroke, fontSize, fontWeight } = getComputedStyle(mark);
-  const box = mark.getBBox(), at = mark.getCTM();
-  const place = [box.x + at.e, box.y + at.f, box.width, box.height].map((pixels) => Math.round(pixels / 2));
-  return [mark.textContent, fill, stroke, fontSize, fontWeight, ...place].join();
-}).sort()"""
+def test_labels_come_back_after_they_were_empty(app):
+    app.open("land-of-oz")
+    for stay in ("1", "0.2"):
+        for state in ("Rain", "Snow"):
+            app.type_in(f"Transitions: {state}, {state}", stay)
+            assert drawn(app) == drawn_afresh(app)
+    for state in ("Rain", "Nice", "Snow"):
+        expect(app.panel("diagram").locator("svg text", has_text=state).first).to_be_visible()
 
 
 @pytest.mark.parametrize("path", ["", "step-through", "learn"])
-def test_an_updated_figure_is_the_same_as_a_fresh_one(app, path):
+def test_an_updated_figure_is_the_same_after_a_reload(app, path):
     app.open("lunch", path, {"step.tab": "viterbi", "step.viterbi.cell": 7})
     for value in ("0.95", "0.04", "0.05"):
         app.type_in("Emissions: Hungry, Burger", value)
         app.page.keyboard.press("PageUp")
-    updated = app.settle().page.evaluate(DRAWN)
-    app.page.reload()
-    assert app.settle().page.evaluate(DRAWN) == updated
+    updated = drawn(app.settle())
+    assert drawn(app.reload()) == updated
+
+
+def test_an_exponent_is_never_cut(app):
+    app.open().type_in(HUNGRY_THIRSTY, "2.0611536e-9")
+    app.cell("Observations").focus()
+    cell = app.cell(HUNGRY_THIRSTY)
+    expect(cell).to_have_value("2.06×10⁻⁹")
+    assert cell.evaluate("(cell) => cell.scrollWidth <= cell.clientWidth")
+    cell.focus()
+    expect(cell).to_have_value("2.0611536e-9")
+
+
+def test_figures_follow_a_change_of_theme(app):
+    label = app.open().panel("forward").locator("svg text", has_text="1: Burger")
+    light = label.evaluate("(text) => getComputedStyle(text).fill")
+    app.page.emulate_media(color_scheme="dark")
+    expect(label).not_to_have_css("fill", light)

@@ -1,5 +1,5 @@
-import random
 import sys
+import time
 import urllib.error
 import urllib.request
 
@@ -8,7 +8,15 @@ from playwright.sync_api import expect
 
 from hmmviz.examples import load_example
 from hmmviz.files.model_file import load_work, work_text
-from tests.browser.driver import free_port, serve
+from tests.browser.driver import CLIPBOARD, ROOT, serve, streamlit_command
+
+FETCHING = """
+import os, sys, urllib.request
+status = urllib.request.build_opener(urllib.request.ProxyHandler({{}})).open(sys.argv[1]).status
+with open({target!r} + ".part", "w") as file:
+    file.write(f"{{sys.argv[1]}} {{status}}")
+os.replace({target!r} + ".part", {target!r})
+"""
 
 
 def test_save_and_open_and_a_bad_file_loses_nothing(app):
@@ -17,7 +25,7 @@ def test_save_and_open_and_a_bad_file_loses_nothing(app):
     assert str(load_work(saved).model.tables["initial"].exact(0, 0)) == "1/7"
     app.open("casino", "learn").upload(saved)
     expect(app.cell("Start: Thirsty")).to_have_value("6/7")
-    app.upload(saved.replace(b'"format": 1', b'"format": 2'))
+    app.upload(saved.replace(b'"format": 1', b'"format": 99'))
     expect(app.page.get_by_text("Upgrade hmmviz").first).to_be_visible()
     expect(app.cell("Start: Thirsty")).to_have_value("6/7")
 
@@ -32,56 +40,35 @@ def test_a_matrix_is_offered_its_remedy(app, data, offer):
 
 def test_one_of_several_records_can_be_picked(app):
     app.open("gc-content").upload(b">first\nacgt\n>second\nGGCA\n")
+    app.press("Use it")
     app.choose("Sequence", "2. second")
     expect(app.panel("forward")).to_contain_text("0.00384315")
 
 
 def test_figures_and_tables_download(app):
-    saver = app.open().cell("Download forward")
-    assert b"0.0696" in app.download(lambda: saver.select_option("SVG"))
-    assert app.download(lambda: saver.select_option("PNG")).startswith(b"\x89PNG")
-    assert b"2,Ice-cream,0.0288,0.0696" in app.download(lambda: saver.select_option("CSV"))
+    def saved_as(name):
+        app.press("Download forward")
+        return app.download(app.button(name).click)
+
+    app.open()
+    assert b"0.0696" in saved_as("SVG")
+    assert saved_as("PNG").startswith(b"\x89PNG")
+    assert b"2,Ice-cream,0.0288,0.0696" in saved_as("CSV")
 
 
 def test_share_copies_a_link_with_the_page_and_view_and_visitors_stay_apart(visit):
-    first, second = visit(permissions=["clipboard-read", "clipboard-write"]).open(), visit()
+    first, second = visit(permissions=CLIPBOARD).open(), visit()
     first.type_in("Start: Hungry", "0.9")
     first.go_to("Step through")
     first.press("All paths", "radio")
     first.press("Share")
     link = first.page.evaluate("navigator.clipboard.readText()")
-    expect(first.page.get_by_test_id("stCode")).to_have_text(link)
+    expect(first.cell("Link")).to_have_value(link)
     second.page.goto(second.address)
     expect(second.settle().cell("Start: Hungry")).to_have_value("0.4")
     second.page.goto(link)
     expect(second.settle().cell("Start: Hungry")).to_have_value("0.9")
     expect(second.panel("all-paths")).to_be_visible()
-
-
-def test_data_too_long_for_a_link_is_said(app):
-    app.open("gc-content").upload("".join(random.Random(1).choices("ACGT", k=300_000)).encode())
-    expect(app.page.get_by_text("too long for a link")).to_be_visible()
-    app.page.on("dialog", lambda dialog: dialog.accept())
-    app.page.reload()
-    expect(app.settle().page.get_by_text("The observations were too long")).to_be_visible()
-    expect(app.cell("Transitions: Low, Low")).to_have_value("0.6")
-
-
-def test_a_restarted_server_brings_the_work_back_in_an_open_tab(visit):
-    port = free_port()
-    with serve(port=port) as (address, _):
-        app = visit(address).open()
-        app.type_in("Observations", "Soda Soda")
-        app.type_in("Start: Hungry", "0.9")
-    with serve(port=port):
-        app.page.locator("[data-test-connection-state=CONNECTED]").wait_for(timeout=60_000)
-        app.page.wait_for_timeout(3000)
-        app.settle(90_000).type_in("Transitions: Hungry, Hungry", "0.5")
-        expect(app.cell("Transitions: Hungry, Thirsty")).to_have_value("0.5")
-        expect(app.cell("Start: Hungry")).to_have_value("0.9")
-        expect(app.cell("Observations")).to_have_value("Soda Soda")
-        app.page.close()
-    app.problems[:] = [problem for problem in app.problems if "ERR_CONNECTION" not in problem]
 
 
 def test_the_command_opens_a_file_from_any_folder(visit, tmp_path):
@@ -92,6 +79,19 @@ def test_the_command_opens_a_file_from_any_folder(visit, tmp_path):
         app.page.goto(address)
         expect(app.settle(90_000).cell("Emissions: Rain, umbrella")).to_have_value("0.9")
         app.page.close()
+
+
+def test_starting_opens_the_browser_once_the_server_answers(tmp_path):
+    """`BROWSER` names the program that Python's `webbrowser` runs. This one fetches the page that it is given."""
+    fetched = tmp_path / "fetched"
+    program = tmp_path / "browser.py"
+    program.write_text(FETCHING.format(target=str(fetched)), encoding="utf-8")
+    command = streamlit_command(ROOT / "app.py", "--server.headless=false")
+    with serve(command, environment={"BROWSER": f"{sys.executable} {program} %s"}) as (address, _):
+        deadline = time.monotonic() + 60
+        while not fetched.exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+    assert fetched.read_text() == f"{address} 200"
 
 
 def test_another_sites_page_is_refused(address):

@@ -1,7 +1,6 @@
 from fractions import Fraction as F
 
 import pytest
-from hmmviz.ui.workspace import Workspace
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +8,8 @@ from hmmviz import HMM
 from hmmviz.examples import load_example
 from hmmviz.model.table import Entry
 from hmmviz.model.work import Work
-from hmmviz.ui import typing_in
+from hmmviz.ui.session import typing_in
+from hmmviz.ui.session.workspace import Workspace
 
 
 def space_with(row):
@@ -59,18 +59,19 @@ def test_typing_a_whole_row_gives_that_row_whatever_came_before(first, second, e
 def test_a_bad_entry_is_marked_and_loses_nothing():
     space, cell = Workspace(load_example("lunch").work), Entry("initial", 0, 0)
     typing_in.type_in(space, cell, "1.5")
-    assert space.work == load_example("lunch").work and "more than 1" in space.refused[cell][1]
+    assert space.work == load_example("lunch").work and "more than 1" in space.refused[cell].reason
     typing_in.type_in(space, cell, "1")
     assert not space.refused
 
 
 def test_a_drag_keeps_proportions_and_is_one_step_of_undo():
     space = space_with([0.6, 0.3, 0.1])
+    going = typing_in.Drag("gesture", space.now)
     for travel in (0.1, 0.9, 0, -0.2):
-        typing_in.drag(space, Entry("emissions", 0, 0), "gesture", travel)
+        going = typing_in.drag(space, Entry("emissions", 0, 0), going, travel)
     assert space.model.emissions.tolist() == [[0.4, 0.45, 0.15]]
     space.undo()
-    assert space.model.emissions.tolist() == [[0.6, 0.3, 0.1]] and not space.past
+    assert space.model.emissions.tolist() == [[0.6, 0.3, 0.1]] and not space.history.past
     space.redo()
     assert space.model.emissions[0, 0] == 0.4
 
@@ -85,5 +86,19 @@ def test_pasting_a_block(text, outcome):
     space, corner = Workspace(load_example("lunch").work), Entry("transitions", 0, 0)
     typing_in.paste(space, corner, text)
     assert (
-        outcome in space.refused[corner][1] if isinstance(outcome, str) else space.model.transitions.tolist() == outcome
+        outcome in space.refused[corner].reason if isinstance(outcome, str) else space.model.transitions.tolist() == outcome
     )
+
+
+def test_a_labelled_block_for_one_state_leaves_the_other_rows():
+    space = Workspace(load_example("land-of-oz").work)
+    before = space.model.transitions.tolist()
+    typing_in.paste(space, Entry("transitions", 0, 0), "\tSnow\tRain\tNice\nNice\t0.7\t0.2\t0.1")
+    assert space.model.transitions.tolist() == [before[0], [0.2, 0.1, 0.7], before[2]]
+
+
+def test_a_blank_diagonal_and_a_first_row_of_0_and_1_are_numbers():
+    for text in ("\t1\n1\t", "0\t1\n1\t0"):
+        space = Workspace(load_example("lunch").work)
+        typing_in.paste(space, Entry("transitions", 0, 0), text)
+        assert space.model.transitions.tolist() == [[0, 1], [1, 0]]

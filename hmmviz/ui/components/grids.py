@@ -11,9 +11,8 @@ from hmmviz.model.table import TITLES, Entry, Table, TableName
 from hmmviz.text.numbers import shortened, show
 from hmmviz.text.palette import state_colour
 from hmmviz.ui.session.workspace import Workspace
-from hmmviz.views.core.panels import CellPlace, EntryGrid
+from hmmviz.views.core.panels import CELL_CHARACTERS, CellPlace, EntryGrid
 
-CELL_CHARACTERS = 9
 # A sum this close to 1 would be shown as 1.
 AS_GOOD_AS_ONE = 5e-7
 EMPTY_ROW_NOTES = {"transitions": "the end", "emissions": "silent"}
