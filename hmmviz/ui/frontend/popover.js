@@ -11,7 +11,8 @@ export class Popover {
 
   constructor() {
     this.button.popoverTargetElement = this.box;
-    this.button.onclick = (event) => event.detail > 1 && event.preventDefault();
+    // A double-click would open it and close it again.
+    this.button.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
     this.box.addEventListener("beforetoggle", ({ newState }) => newState === "open" && this.#place());
   }
 
