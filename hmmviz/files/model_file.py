@@ -12,6 +12,7 @@ import numpy as np
 
 from hmmviz.files.json_text import is_broken, laid_out, parse_json, with_floats
 from hmmviz.files.source import Source, as_text, read_bytes
+from hmmviz.files.stored_arrangement import arranged, arrangement_document
 from hmmviz.files.stored_sequences import records_from, sequences_document
 from hmmviz.model.emissions.categorical import Categorical
 from hmmviz.model.emissions.family import Family
@@ -58,7 +59,8 @@ def model_document(work: Work) -> dict[str, Any]:
             )
         document["family"] = model.family.name
     document |= arguments_by_name(model)
-    return document | {key: value for key, value in work.extra.items() if key not in KEYS[version]}
+    extra = {key: value for key, value in work.extra.items() if key not in KEYS[version]}
+    return document | extra | arrangement_document(model)
 
 
 def arguments_by_name(model: Model) -> dict[str, Any]:
@@ -95,7 +97,7 @@ def work_from(document: Any) -> Work:
     keys = KEYS[_version({key.lower(): value for key, value in document.items()})]
     known = {key.lower(): value for key, value in document.items() if key.lower() in keys}
     extra = {key: with_floats(value) for key, value in document.items() if key.lower() not in keys}
-    model = _model_from(known)
+    model, extra = arranged(_model_from(known), extra)
     records = records_from(model, known.get("sequences") or [""])
     selected = known.get("selected")
     return Work(

@@ -112,6 +112,12 @@ def rename(model: Model, which: Literal["states", "symbols"], position: int, nam
     return model.replace(**{str(which): names})
 
 
+def set_group(model: Model, state: int, group: str) -> Model:
+    """A blank name takes the state out of its group."""
+    check_names([group])
+    return model.with_groups({**model.groups, model.states[state]: group})
+
+
 def set_kind(model: HMM, state: int, kind: Kind) -> HMM:
     """Make a state emitting, silent or an end. If nothing led to a new end, every emitting state now does."""
     if kind == kind_of(model, state):
@@ -141,7 +147,8 @@ def add_emissions(chain: Model) -> HMM:
     size = len(chain.states)
     own = CHANCE_OF_OWN_NAME if size > 1 else ONE
     rows = [rebalanced(_uniform(size), {state: own}) for state in range(size)]
-    return HMM(chain.states, chain.states, chain.tables["initial"], chain.tables["transitions"], rows)
+    model = HMM(chain.states, chain.states, chain.tables["initial"], chain.tables["transitions"], rows)
+    return model.with_groups(chain.groups).with_places(chain.places)
 
 
 def _picked(model: Model, states: Sequence[int]) -> dict[str, Any]:

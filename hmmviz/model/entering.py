@@ -26,7 +26,8 @@ class Draft:
     def with_model(self, model: Model) -> "Draft":
         """After any change but typing."""
         if model == self.model:
-            return self
+            # Its states may have other places.
+            return replace(self, model=model)
         if _shape(model) != _shape(self.model):
             return Draft(model)
         return Draft(model, emptied={**self.emptied, **_newly_emptied(self.model, model)})

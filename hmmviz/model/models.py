@@ -1,13 +1,14 @@
 """Markov chains and hidden Markov models, always valid and never changed."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
 
+from hmmviz.model.arrangement import Arrangement, Grouping, Place, checked_groups, checked_places
 from hmmviz.model.emissions.categorical import Categorical
 from hmmviz.model.emissions.family import Family
 from hmmviz.model.errors import ModelError, NoSymbols, all_quoted, quoted
@@ -31,6 +32,7 @@ class Model:
     initial: np.ndarray
     transitions: np.ndarray
     tables: Mapping[TableName, Table]
+    arrangement: Arrangement = field(default=Arrangement(), kw_only=True)
 
     def _set_tables(
         self, initial: Table, transitions: Table, emissions: Mapping[TableName, Table] | None = None
@@ -50,14 +52,55 @@ class Model:
         return {"states": self.states, "initial": self.tables["initial"], "transitions": self.tables["transitions"]}
 
     def replace(self, **parts: Any) -> Self:
-        """A copy with other names or parameters, given as to the constructor."""
-        return type(self)(**self._arguments_with(parts))
+        """A copy with other names or parameters, given as to the constructor.
+
+        Groups and places stay with their states: by position if the transitions are kept, and otherwise by name.
+        """
+        model = self._made_from(self._arguments_with(parts))
+        formerly = model.states if "transitions" in parts else self.states
+        return model._arranged(self.arrangement.for_states(model.states, formerly))
 
     def _arguments_with(self, parts: Mapping[str, Any]) -> dict[str, Any]:
         arguments = self.arguments
         if unknown := parts.keys() - arguments.keys():
             raise ModelError(f"This model has no {quoted(min(unknown))}: it takes {all_quoted([*arguments])}.")
         return {**arguments, **parts}
+
+    def _made_from(self, arguments: dict[str, Any]) -> Self:
+        return type(self)(**arguments)
+
+    def _arranged(self, arrangement: Arrangement) -> Self:
+        if arrangement == self.arrangement:
+            return self
+        model = object.__new__(type(self))
+        settled = {name: part for name, part in vars(self).items() if not hasattr(type(self), name)}
+        vars(model).update(settled, arrangement=arrangement)
+        return model
+
+    @property
+    def groups(self) -> dict[str, str]:
+        """The group of each state that has one."""
+        return dict(self.arrangement.groups)
+
+    @property
+    def places(self) -> dict[str, Place]:
+        """Where each state that has a place is drawn. Models that differ only in these are equal."""
+        return dict(self.arrangement.places)
+
+    def with_groups(self, groups: Mapping[str, str]) -> Self:
+        return self._arranged(Arrangement(checked_groups(self.states, groups), self.arrangement.places))
+
+    def with_places(self, places: Mapping[str, Place]) -> Self:
+        return self._arranged(Arrangement(self.arrangement.groups, checked_places(self.states, places)))
+
+    @lazy
+    def grouping(self) -> Grouping:
+        return Grouping.of(self.states, self.groups)
+
+    @lazy
+    def colours(self) -> tuple[str, ...]:
+        """One for each state. The states of a group share a hue."""
+        return self.grouping.state_colours
 
     def with_rows(self, table: TableName, rows: Mapping[int, Sequence[Fraction]]) -> Self:
         return self.replace(**{str(table): self.tables[table].with_rows(rows)})
@@ -108,7 +151,7 @@ class Model:
 
     @lazy
     def _identity(self) -> tuple[object, ...]:
-        return tuple((name, _comparable(part)) for name, part in self.arguments.items())
+        return self.arrangement.groups, *((name, _comparable(part)) for name, part in self.arguments.items())
 
     @lazy
     def _hash(self) -> int:
@@ -122,7 +165,7 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Made afresh, a copy has read-only arrays and no hash from another process.
-        return type(self), tuple(self.arguments.values())
+        return type(self), tuple(self.arguments.values()), {"arrangement": self.arrangement}
 
     def __repr__(self) -> str:
         parts = {**self.arguments, "initial": self.initial}
@@ -151,7 +194,8 @@ class MarkovChain(Model):
     @lazy
     def observed(self) -> "HMM":
         """The HMM in which each state emits its own name, so that every algorithm serves a chain too."""
-        return HMM(**self.arguments, symbols=self.states, emissions=np.eye(len(self.states)))
+        model = HMM(**self.arguments, symbols=self.states, emissions=np.eye(len(self.states)))
+        return model._arranged(self.arrangement)
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -207,7 +251,7 @@ class HMM(Model):
         """With other numbers, unchecked, and with the same silent and end states. `initial` is a table of one row."""
         model = object.__new__(type(self))
         known = vars(self)
-        vars(model).update({name: known[name] for name in _STRUCTURE}, family=family)
+        vars(model).update({name: known[name] for name in _STRUCTURE}, family=family, arrangement=self.arrangement)
         start = self.tables["initial"].with_values(initial)
         steps = self.tables["transitions"].with_values(transitions)
         model._set_tables(start, steps, family.tables)
@@ -217,11 +261,11 @@ class HMM(Model):
     def arguments(self) -> dict[str, Any]:
         return {"family": type(self.family), **super().arguments, **self.family.arguments}
 
-    def replace(self, **parts: Any) -> Self:
-        return self.of_family(**self._arguments_with(parts))
+    def _made_from(self, arguments: dict[str, Any]) -> Self:
+        return self.of_family(**arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (type(self), self.arguments)
+        return _rebuilt, (type(self), self.arguments), {"arrangement": self.arrangement}
 
     @property
     def has_symbols(self) -> bool:
@@ -268,7 +312,8 @@ class HMM(Model):
         """The hidden chain. An end state absorbs."""
         states = range(len(self.states))
         loops = {end: [Fraction(state == end) for state in states] for end in states if self.is_end[end]}
-        return MarkovChain(self.states, self.tables["initial"], self.tables["transitions"].with_rows(loops))
+        chain = MarkovChain(self.states, self.tables["initial"], self.tables["transitions"].with_rows(loops))
+        return chain._arranged(self.arrangement)
 
 
 _STRUCTURE = ("states", "is_silent", "is_end", "has_end", "is_final", "silent_order")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from hmmviz.model.arrangement import Arrangement
 from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import check_bytes, check_length, check_names
@@ -97,6 +98,11 @@ class Work:
     source: str = ""
     example: str = ""
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    # Equal models may place their states differently, and equal works do not.
+    arrangement: Arrangement = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        vars(self).update(arrangement=self.model.arrangement)
 
     @property
     def record(self) -> Record:
@@ -119,7 +125,12 @@ class Work:
         return replace(self, sequences=sequences, selected=sequences.index(record))
 
     def with_model(self, model: Model, renaming: Renaming | None = None) -> "Work":
-        """The sequences keep their meaning. An observation of a symbol that is gone becomes missing."""
+        """The sequences keep their meaning. An observation of a symbol that is gone becomes missing.
+
+        The same states keep their places, since the model may come from a result that was made before they moved.
+        """
+        if model.states == self.model.states:
+            model = model.with_places(self.model.places)
         renaming = renaming or Renaming.between(self.model, model)
         if renaming.changes_nothing:
             return replace(self, model=model)
