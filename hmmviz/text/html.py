@@ -30,8 +30,13 @@ def _inline(part: Inline) -> str:
     sub = f"<sub>{escape(part.sub)}</sub>" if part.sub else ""
     attributes = f'class="{part.style}"'
     if part.state is not None:
-        attributes = f'class="{part.style} state" style="--state:{state_colour(part.state)}"'
+        attributes = f'class="{part.style} state" style="--state:{_colour(part.state)}"'
     return f"<span {attributes}>{escape(part.text)}</span>{sub}"
+
+
+def _colour(state: int) -> str:
+    """A page may give the states other colours, as the app does for groups."""
+    return f"var(--state-{state},{state_colour(state)})"
 
 
 def blocks_html(blocks: Iterable[Block]) -> str:

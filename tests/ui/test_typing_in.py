@@ -86,7 +86,9 @@ def test_pasting_a_block(text, outcome):
     space, corner = Workspace(load_example("lunch").work), Entry("transitions", 0, 0)
     typing_in.paste(space, corner, text)
     assert (
-        outcome in space.refused[corner].reason if isinstance(outcome, str) else space.model.transitions.tolist() == outcome
+        outcome in space.refused[corner].reason
+        if isinstance(outcome, str)
+        else space.model.transitions.tolist() == outcome
     )
 
 

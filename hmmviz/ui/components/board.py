@@ -15,7 +15,7 @@ from hmmviz.views.core.tables import has_table
 
 
 def board_data(board: Board, visitor: Visitor) -> dict[str, Any]:
-    screen = visitor.context().screen
+    screen = visitor.screen(visitor.is_folded)
     content = board.content
     data: dict[str, Any] = {
         "narrow": screen.is_narrow,
@@ -58,7 +58,7 @@ def _panel_data(panel: Panel, screen: Screen, visitor: Visitor) -> dict[str, Any
         "size": size,
         "alt": panel.alt or plain_text(panel.title),
         "text": blocks_html(panel.blocks),
-        "grids": [grid_data(grid, visitor.space.model.states) for grid in panel.grids],
+        "grids": [grid_data(grid, visitor.space.model) for grid in panel.grids],
         "footer": items_data(panel.footer, visitor),
         "table": has_table(panel),
         "clicks": panel.on_click is not None,

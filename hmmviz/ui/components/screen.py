@@ -5,35 +5,36 @@ from typing import Any
 from hmmviz.model.limits import MAX_BYTES
 from hmmviz.text.html import blocks_html
 from hmmviz.ui.components.board import board_data
-from hmmviz.ui.components.grids import grid_data, model_grid
 from hmmviz.ui.components.items import items_data
+from hmmviz.ui.components.model_grids import model_grids_data
 from hmmviz.ui.menus.frame import file_items, structure_items, toolbar_items
 from hmmviz.ui.session.visitor import Visitor
 from hmmviz.views.core.panels import Board
 from hmmviz.views.core.settings import Kept, kept
 from hmmviz.views.lessons import lesson_of
-from hmmviz.views.shared.settings import PRESENTER, style_of
+from hmmviz.views.shared.settings import PRESENTER
 
 
 def screen_data(visitor: Visitor, board: Board) -> dict[str, Any]:
     space = visitor.space
     context = visitor.context()
     lesson = lesson_of(context)
-    notation = style_of(context).notation
-    grids = [model_grid(space, name, board.lit, notation.table_letter(name)) for name in space.model.tables]
+    grids = [] if visitor.is_folded else model_grids_data(visitor, board.lit)
     return {
         "done": visitor.done,
         "page": visitor.page,
         "width": visitor.width,
         "height": visitor.height,
         "mostBytes": MAX_BYTES,
-        "gridsWidth": visitor.grids_width,
+        "gridsWidth": visitor.grids_width(visitor.is_folded),
         "presenter": context[PRESENTER],
         "files": items_data(file_items(visitor), visitor),
         "toolbar": items_data(toolbar_items(visitor), visitor),
         "structure": items_data(structure_items(visitor), visitor),
         "notice": blocks_html([space.notice] if space.notice else []),
-        "grids": [grid_data(grid, space.model.states) for grid in grids],
+        "grids": grids,
+        "folded": visitor.is_folded,
+        "colours": space.model.colours if space.model.groups else [],
         "reportsFocus": visitor.view.on_focus is not None,
         "lesson": items_data(lesson.items, visitor),
         "inLesson": lesson.is_active,

@@ -16,13 +16,11 @@ export class Cell {
   box = element("div", { className: "cell" }, this.input);
   root = element("td", {}, this.box);
 
-  constructor(grid, { title, rows, columns }, row, column) {
+  constructor(grid, title, row, column) {
     this.grid = grid;
-    this.row = row;
-    this.column = column;
-    this.place = { grid: grid.key, row: rows[row].name, column: columns[column].name };
+    this.place = { grid: grid.key, row: row.name, column: column.name };
     this.topic = JSON.stringify(this.place);
-    const names = [rows[row].title, columns[column].title].filter(Boolean).join(", ");
+    const names = [row.title, column.title].filter(Boolean).join(", ");
     this.input.setAttribute("aria-label", names ? `${title}: ${names}` : title);
     this.field = new Field(this.input, (text) => this.send({ type: "type", text }, { topic: this.topic }));
     this.input.addEventListener("focusin", () => this.onFocus());
@@ -56,6 +54,7 @@ export class Cell {
       event.preventDefault();
       const next = this.neighbour(event);
       this.field.commit();
+      this.grid.reveal(next);
       next.input.focus();
       next.input.select();
     }
@@ -65,9 +64,10 @@ export class Cell {
   neighbour({ key, shiftKey }) {
     const { selectionStart, selectionEnd, value } = this.input;
     const at = (down, across) => this.grid.cells[this.row + down]?.[this.column + across];
+    if (key === "Tab" && this.grid.window) return at(0, shiftKey ? -1 : 1) ?? null;
     if (key === "ArrowUp" || (key === "Enter" && shiftKey)) return at(-1, 0) ?? this;
     if (key === "ArrowDown") return at(1, 0) ?? this;
-    if (key === "Enter") return at(1, 0) ?? at(-this.row, 1) ?? this;
+    if (key === "Enter") return at(1, 0) ?? (this.grid.window ? null : at(-this.row, 1)) ?? this;
     if (key === "ArrowLeft" && !shiftKey && selectionStart === 0) return at(0, -1) ?? this;
     if (key === "ArrowRight" && !shiftKey && selectionEnd === value.length) return at(0, 1) ?? this;
     return null;
@@ -111,7 +111,7 @@ export class Cell {
   update(data) {
     this.data = data;
     this.showText();
-    whenChanged(this.input, `${data.bar} ${data.mark} ${data.note}`, () => this.decorate(data));
+    whenChanged(this.input, `${data.bar} ${data.mark} ${data.note} ${data.isFirst}`, () => this.decorate(data));
   }
 
   showText() {
@@ -129,10 +129,10 @@ export class Cell {
     });
   }
 
-  decorate({ bar, mark, note }) {
+  decorate({ bar, mark, note, isFirst }) {
     const { input } = this;
     input.style.setProperty("--bar", bar);
-    input.placeholder = this.column ? "" : note;
+    input.placeholder = isFirst ? note : "";
     input.tabIndex = note ? -1 : 0;
     input.dataset.mark = mark;
     this.box.dataset.mark = mark;

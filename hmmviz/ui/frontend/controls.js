@@ -31,9 +31,12 @@ class Control {
 class Button extends Control {
   root = button("", () => this.send());
 
-  arrange({ key, label, icon: name, primary = false, quiet = false }) {
+  arrange({ key, label, icon: name, primary = false, quiet = false, bare = false }) {
     this.root.dataset.key = key;
-    this.root.replaceChildren(...(name ? [icon(name)] : []), label);
+    this.root.replaceChildren(...(name ? [icon(name)] : []), bare ? "" : label);
+    this.root.title = bare ? label : "";
+    this.root.ariaLabel = bare ? label : null;
+    this.root.classList.toggle("bare", bare);
     this.root.classList.toggle("primary", primary);
     this.root.classList.toggle("quiet", quiet);
   }

@@ -2,7 +2,7 @@
 
 import { Board } from "./board.js";
 import { channel } from "./channel.js";
-import { element, loaded, saveFile, setMarkup, whenChanged } from "./dom.js";
+import { element, loaded, saveFile, setChildren, setMarkup, whenChanged } from "./dom.js";
 import "./double-click.js";
 import { Grids } from "./grid.js";
 import { Items } from "./items.js";
@@ -30,8 +30,8 @@ class Screen {
   lesson = new Items("hmm-column hmm-lesson", {}, element("div", { "aria-live": "polite" }));
   controls = new Items("hmm-column hmm-page-controls");
   board = new Board();
-  model = element("aside", { className: "hmm-model" }, this.structure.root, this.notice, this.grids.root, this.help, this.lesson.root);
-  page = element("div", { className: "hmm-page" }, this.controls.root, this.board.root);
+  model = element("aside", { className: "hmm-model" });
+  page = element("div", { className: "hmm-page" });
   body = element("div", { className: "hmm-sides", hidden: true }, this.model, this.page);
   starting = element("p", { className: "hmm-starting" });
   root = element("div", { className: "hmm-screen" }, this.starting, this.files.root, this.toolbar.root, this.body);
@@ -73,9 +73,10 @@ class Screen {
     keep(data.keep);
     this.starting.remove();
     this.body.hidden = false;
-    whenChanged(this.body, `${data.gridsWidth} ${data.presenter} ${data.inLesson}`, () => this.arrange(data));
+    whenChanged(this.body, `${data.gridsWidth} ${data.folded} ${data.presenter} ${data.inLesson}`, () => this.arrange(data));
     for (const name of ["files", "toolbar", "structure", "lesson", "controls"]) this[name].update(data[name]);
     setMarkup(this.notice, data.notice);
+    whenChanged(this.root, data.colours.join(), () => this.colourStates(data.colours));
     this.grids.options.reportsFocus = data.reportsFocus;
     this.grids.update(data.grids);
     this.drawBoard();
@@ -87,7 +88,19 @@ class Screen {
     this.board.update(this.data.board, theme);
   }
 
-  arrange({ gridsWidth, presenter, inLesson }) {
+  // Only states in groups have other colours than their usual ones.
+  colourStates(colours) {
+    this.root.style.cssText = colours.map((colour, state) => `--state-${state}: ${colour}`).join(";");
+  }
+
+  arrange({ gridsWidth, folded, presenter, inLesson }) {
+    // What must be read goes above the page when the grids are away.
+    const notes = folded && inLesson ? [this.notice, this.lesson.root] : [this.notice];
+    const beside = [this.structure.root, this.notice, this.grids.root, this.help, this.lesson.root];
+    setChildren(this.model, folded ? [this.structure.root] : beside);
+    setChildren(this.page, [...(folded ? notes : []), this.controls.root, this.board.root]);
+    this.model.classList.toggle("beside", gridsWidth > 0);
+    this.model.classList.toggle("folded", folded);
     this.body.style.gridTemplateColumns = gridsWidth ? `${gridsWidth}px minmax(0, 1fr)` : "minmax(0, 1fr)";
     this.model.classList.toggle("in-lesson", inLesson);
     document.documentElement.classList.toggle("hmm-presenter", presenter);

@@ -1,4 +1,4 @@
-// What works anywhere on the page: undo and redo by key, dropping a file, and changing page.
+// What works anywhere on the page: undo and redo by key, dropping a file, changing page, and Escape.
 
 import { channel } from "./channel.js";
 import { sendFile } from "./controls.js";
@@ -30,4 +30,9 @@ addEventListener("click", (event) => {
   if (link.ariaCurrent !== "page") channel.holdForPageChange();
   // On a phone, Streamlit leaves its page menu open over the page that was picked.
   document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+});
+
+addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || event.defaultPrevented || document.querySelector(":popover-open")) return;
+  document.querySelector("[data-key=unfill]")?.click();
 });

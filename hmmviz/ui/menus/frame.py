@@ -3,8 +3,10 @@
 from functools import partial
 
 from hmmviz.ui.menus import opening, saving, structure, toolbar
-from hmmviz.ui.session.visitor import Visitor
-from hmmviz.views.core.controls import Item, Menu, button, toggle
+from hmmviz.ui.session.filling import FILLED
+from hmmviz.ui.session.visitor import FOLDED, Visitor
+from hmmviz.views.core.actions import Change
+from hmmviz.views.core.controls import Control, Item, Menu, button, toggle
 from hmmviz.views.shared.settings import PRESENTER
 
 
@@ -37,8 +39,27 @@ def toolbar_items(visitor: Visitor) -> list[Item]:
 
 
 def structure_items(visitor: Visitor) -> list[Item]:
-    return [
-        Menu("States", partial(structure.states_menu, visitor.space), secondary=True),
-        Menu("Symbols", partial(structure.symbols_menu, visitor.space), secondary=True),
+    if visitor.is_folded:
+        unfold = partial(Change, {FOLDED: None, FILLED: None})
+        return [button("Show the grids", unfold, icon="keyboard_double_arrow_right", bare=True)]
+    fold = partial(Change, {FOLDED: True})
+    items: list[Item] = [
+        Menu("States", partial(structure.states_menu, visitor), secondary=True),
+        Menu("Symbols", partial(structure.symbols_menu, visitor), secondary=True),
         Menu("New", partial(structure.new_menu, visitor), secondary=True),
+        button("Fold the grids away", fold, icon="keyboard_double_arrow_left", bare=True),
     ]
+    if not all(visitor.room_for(table).is_whole for table in visitor.space.model.tables):
+        items.append(_search_box(visitor))
+    return items
+
+
+def _search_box(visitor: Visitor) -> Control:
+    return Control(
+        kind="text",
+        key="find",
+        label="Find",
+        value=visitor.windows.query,
+        act=partial(visitor.windows.find, visitor.space.model),
+        look={"placeholder": "Find a state, a symbol, or from → to", "unlabelled": True},
+    )

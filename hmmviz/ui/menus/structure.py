@@ -22,37 +22,70 @@ from hmmviz.views.core.settings import Whole, declare
 
 KIND_LABELS: dict[Kind, str] = {"emitting": "Emits", "silent": "Silent", "end": "The end"}
 FIRST_OBSERVATIONS = 4
+FEWEST_TO_GROUP = 3
+MOST_LISTED = 12
 
 NEW_STATES = declare(Whole(key="set.new_states", label="States", low=1, high=MAX_STATES, default=3, lapses_with=()))
 NEW_SYMBOLS = declare(Whole(key="set.new_symbols", label="Symbols", high=MAX_SYMBOLS, default=3, lapses_with=()))
 
 
-def states_menu(space: Workspace) -> list[Item]:
+def states_menu(visitor: Visitor) -> list[Item]:
+    space = visitor.space
     model = space.model
+    first, _ = visitor.windows.corners.get("transitions", (0, 0))
+    states = _listed(first, len(model.states))
     rows: list[Item] = []
-    for state, name in enumerate(model.states):
-        kind = [_kind_picker(model, state)] if isinstance(model, HMM) else []
-        remove = button(
-            "Remove", partial(_removing, space.work, "states", state), key=f"remove state {name}", quiet=True
-        )
-        rows.append(Row([_name_box(space, "states", state), *kind, remove]))
-    return [*rows, button("Add a state", lambda: Change(model=edits.add_state(model)))]
+    for state in states:
+        row: list[Item] = [_name_box(space, "states", state)]
+        if isinstance(model, HMM):
+            row.append(_kind_picker(model, state))
+        if len(model.states) >= FEWEST_TO_GROUP:
+            row.append(_group_box(model, state))
+        rows.append(Row([*row, _remove_button(space.work, "states", state)]))
+    adding = button("Add a state", lambda: Change(model=edits.add_state(model)))
+    return [*rows, *_about_the_rest(states, len(model.states)), adding]
 
 
-def symbols_menu(space: Workspace) -> list[Item]:
+def symbols_menu(visitor: Visitor) -> list[Item]:
+    space = visitor.space
     model = space.model
     if not isinstance(model, HMM):
         return [
             say("A plain chain shows its states. With emissions, the states are hidden and symbols are seen."),
             button("Add emissions", lambda: Change(model=edits.add_emissions(model))),
         ]
-    rows: list[Item] = []
-    for symbol, name in enumerate(model.alphabet):
-        remove = button(
-            "Remove", partial(_removing, space.work, "symbols", symbol), key=f"remove symbol {name}", quiet=True
-        )
-        rows.append(Row([_name_box(space, "symbols", symbol), remove]))
-    return [*rows, button("Add a symbol", lambda: Change(model=edits.add_symbol(model)))]
+    _, first = visitor.windows.corners.get("emissions", (0, 0))
+    symbols = _listed(first, len(model.alphabet))
+    rows = [Row([_name_box(space, "symbols", n), _remove_button(space.work, "symbols", n)]) for n in symbols]
+    adding = button("Add a symbol", lambda: Change(model=edits.add_symbol(model)))
+    return [*rows, *_about_the_rest(symbols, len(model.alphabet)), adding]
+
+
+def _listed(first_in_grid: int, count: int) -> range:
+    first = max(0, min(first_in_grid, count - MOST_LISTED))
+    return range(first, min(first + MOST_LISTED, count))
+
+
+def _about_the_rest(listed: range, count: int) -> list[Item]:
+    text = f"These are {listed.start + 1:,} to {listed.stop:,} of {count:,}. For others, use Find or move the grid."
+    return [say(text)] if len(listed) < count else []
+
+
+def _remove_button(work: Work, which: Literal["states", "symbols"], position: int) -> Control:
+    key = f"remove {which.removesuffix('s')} {getattr(work.model, which)[position]}"
+    return button("Remove", partial(_removing, work, which, position), key=key, quiet=True)
+
+
+def _group_box(model: Model, state: int) -> Control:
+    name = model.states[state]
+    return Control(
+        kind="text",
+        key=f"group of {name}",
+        label=f"Group of state {state + 1}",
+        value=model.groups.get(name, ""),
+        act=lambda group: Change(model=edits.set_group(model, state, group.strip())),
+        look={"width": 110, "unlabelled": True, "placeholder": "Group"},
+    )
 
 
 def _name_box(space: Workspace, which: Literal["states", "symbols"], position: int) -> Control:

@@ -128,6 +128,12 @@ def _focus(visitor: Visitor, event: Event) -> None:
         visitor.perform(on_focus(visitor.context(), entry))
 
 
+def _move_window(visitor: Visitor, event: Event) -> None:
+    if event["grid"] in visitor.space.model.tables:
+        top, left = event["corner"]
+        visitor.windows.move(event["grid"], (top, left))
+
+
 def _travel(visitor: Visitor, event: Event) -> None:
     visitor.drag = None
     (visitor.space.undo if event["type"] == "undo" else visitor.space.redo)()
@@ -182,6 +188,7 @@ _HANDLERS: dict[str, Callable[[Visitor, Event], None]] = {
     "drag": _drag,
     "normalise": _normalise,
     "focus": _focus,
+    "window": _move_window,
     "undo": _travel,
     "redo": _travel,
     "move": _move,

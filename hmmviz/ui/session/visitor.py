@@ -5,25 +5,27 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from hmmviz.model.errors import InputError
-from hmmviz.model.models import Model
+from hmmviz.model.table import TableName
+from hmmviz.ui.session import room
 from hmmviz.ui.session.address import Address, address_of
+from hmmviz.ui.session.filling import FILLED, filled_key, with_filling
+from hmmviz.ui.session.room import Room
 from hmmviz.ui.session.typing_in import Drag
+from hmmviz.ui.session.windows import Windows
 from hmmviz.ui.session.workspace import Workspace
 from hmmviz.views.core.actions import Action, Change, Download
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.memory import Memory
 from hmmviz.views.core.panels import Board, View
-from hmmviz.views.core.screen import GAP, NARROW, Screen
+from hmmviz.views.core.screen import GAP, Screen
+from hmmviz.views.core.settings import Flag, declare
 from hmmviz.views.pages import HOME, VIEWS
 from hmmviz.views.shared.problems import problem_panel
 from hmmviz.views.shared.settings import PRESENTER
 
 PRESENTER_ZOOM = 1.2
-# The grids' width in pixels, on a page of the usual width; on another, they take the same share.
-USUAL_WIDTH = 1330
-NARROWEST_GRIDS = 326
-WIDEST_GRIDS = 476
-ROW_LABEL_WIDTH = 122
+
+FOLDED = declare(Flag(key="folded", lapses_with=()))
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Visitor:
 
     space: Workspace
     address: str = "http://localhost:8501/"
-    width: int = USUAL_WIDTH
+    width: int = room.USUAL_WIDTH
     height: int = 768
     done: int = 0
     page: str = HOME
@@ -49,6 +51,7 @@ class Visitor:
     pasted: str = ""
     opening: Opening | None = None
     drag: Drag | None = None
+    windows: Windows = field(default_factory=Windows)
     # Files and parts of the work that go with every answer, until the browser shows that it has had one.
     downloads: dict[int, Download] = field(default_factory=dict)
     sent_parts: set[str] = field(default_factory=set)
@@ -65,19 +68,32 @@ class Visitor:
         return PRESENTER_ZOOM if PRESENTER.read(self.space.settings.get(PRESENTER.key)) else 1.0
 
     @property
-    def grids_width(self) -> int:
-        """0 if the page is so narrow that the grids stand above the board."""
-        if self.width < NARROW:
-            return 0
-        wanted = _width_of_grids(self.space.model) * self.zoom
-        return round(min(max(wanted, NARROWEST_GRIDS), WIDEST_GRIDS) * self.width / USUAL_WIDTH)
+    def filled_panel(self) -> str:
+        return filled_key(self.space.settings.get(FILLED.key), self.view)
+
+    @property
+    def is_folded(self) -> bool:
+        return bool(self.filled_panel) or FOLDED.read(self.space.settings.get(FOLDED.key))
+
+    def grids_width(self, is_folded: bool) -> int:
+        """0 if the grids stand above the board."""
+        width = room.grids_width(self.space.model, self.width, self.zoom)
+        return min(width, room.FOLDED) if is_folded else width
+
+    def screen(self, is_folded: bool) -> Screen:
+        beside = self.grids_width(is_folded)
+        return Screen(self.width - beside - GAP if beside else self.width, self.height, self.zoom)
+
+    def room_for(self, table: TableName) -> Room:
+        width = self.grids_width(is_folded=False) or self.width
+        return room.room_for(self.space.model, table, width / self.zoom)
 
     def context(self) -> Context:
-        board_width = self.width - self.grids_width - GAP if self.grids_width else self.width
+        """A view is not told that a panel fills the window, since with more room it might make other panels."""
         return Context(
             work=self.space.work,
             settings=self.space.settings,
-            screen=Screen(board_width, self.height, self.zoom),
+            screen=self.screen(FOLDED.read(self.space.settings.get(FOLDED.key))),
             kept_layout=self.space.now.layout,
             emptied=self.space.now.draft.emptied,
             address=self.address,
@@ -85,11 +101,15 @@ class Visitor:
         )
 
     def board(self, view: View | None = None) -> Board:
+        view = view or self.view
         context = self.context()
         try:
-            return (view or self.view).board(context)
+            board = with_filling(view.board(context), view, context)
         except InputError as error:
-            return Board([problem_panel(context, error)])
+            board = Board([problem_panel(context, error)])
+        if view is self.view and self.filled_panel and all(panel.key != self.filled_panel for panel in board.panels):
+            self.space.apply(Change({FILLED: None}))
+        return board
 
     def work_address(self) -> Address:
         return address_of(self.space.work, self.space.settings, self.memory)
@@ -100,11 +120,3 @@ class Visitor:
             self.next_page = action.page or self.next_page
         elif isinstance(action, Download):
             self.downloads[self.done] = action
-
-
-def _width_of_grids(model: Model) -> int:
-    def column_width(names: tuple[str, ...]) -> int:
-        letters = max(map(len, names))
-        return min(max(44, 8 + 7 * letters), 70)
-
-    return ROW_LABEL_WIDTH + max(len(names) * column_width(names) for names in (model.states, model.alphabet))

@@ -59,6 +59,8 @@ class Panel:
     title: Sequence[Inline] = ()
     span: int = COLUMNS
     row_span: int = 1
+    # It stays on show under another panel that fills the window.
+    explains: bool = False
     controls: Sequence[Control] = ()
     figure: Callable[[Size], Figure] | None = None
     height: int = 260

@@ -1,0 +1,115 @@
+"""The model's own tables, as grids to type in. A large one is a window, under a picture of the whole."""
+
+import base64
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from hmmviz.model.probability import parse_number
+from hmmviz.model.table import TITLES, Entry, Table, TableName
+from hmmviz.text.numbers import shortened, show
+from hmmviz.ui.components.grids import grid_data
+from hmmviz.ui.session.room import LETTER, Room
+from hmmviz.ui.session.visitor import Visitor
+from hmmviz.ui.session.workspace import Workspace
+from hmmviz.views.core.panels import CELL_CHARACTERS, CellPlace, EntryGrid
+from hmmviz.views.shared.settings import FOCUSED_STATE, style_of
+
+# A sum this close to 1 would be shown as 1.
+AS_GOOD_AS_ONE = 5e-7
+EMPTY_ROW_NOTES = {"transitions": "the end", "emissions": "silent"}
+FEWEST_CHARACTERS = 6
+# Rows and columns sent beyond a window's edges, so that the keys can move it without waiting.
+SPARE = 3
+OVERVIEW_ROWS = 56
+OVERVIEW_COLUMNS = 160
+FAINTEST_SHADE = 40
+
+
+def model_grids_data(visitor: Visitor, lit: Collection[Entry]) -> list[dict[str, Any]]:
+    model = visitor.space.model
+    state = visitor.context()[FOCUSED_STATE.among(model.states)]
+    visitor.windows.follow(model, lit, state)
+    return [_table_data(visitor, name, lit) for name in model.tables]
+
+
+def _table_data(visitor: Visitor, name: TableName, lit: Collection[Entry]) -> dict[str, Any]:
+    model = visitor.space.model
+    room = visitor.room_for(name)
+    height, width = model.tables[name].values.shape
+    top, left = visitor.windows.corner(name, (height, width), (room.rows, room.columns))
+    rows = range(max(top - SPARE, 0), min(top + room.rows + SPARE, height))
+    columns = range(max(left - SPARE, 0), min(left + room.columns + SPARE, width))
+    found = () if room.is_whole else visitor.windows.found
+    marks = dict.fromkeys(found, "found") | dict.fromkeys(lit, "lit")
+    letter = style_of(visitor.context()).notation.table_letter(name)
+    grid = _grid(visitor.space, name, rows, columns, room=room, marks=marks, letter=letter)
+    data = grid_data(grid, model, column_letters=int(room.column_width // LETTER))
+    if not room.is_whole:
+        data["window"] = {
+            "corner": (top, left),
+            "size": (room.rows, room.columns),
+            "first": (rows.start, columns.start),
+            "shape": (height, width),
+            "overview": visitor.memory.result(_overview, model.tables[name], slot=name),
+        }
+    return data
+
+
+def _grid(
+    space: Workspace, name: TableName, rows: range, columns: range, *, room: Room, marks: dict[Entry, str], letter: str
+) -> EntryGrid:
+    model = space.model
+    table = model.tables[name]
+    places = {Entry(name, row, column): (i, j) for i, row in enumerate(rows) for j, column in enumerate(columns)}
+    refused = [where for where in space.refused if isinstance(where, Entry) and where.table == name]
+    texts = {place: _text(space, entry) for entry, place in places.items()}
+    characters = min(max(FEWEST_CHARACTERS, int(room.column_width // LETTER) + 1), CELL_CHARACTERS)
+    brief: dict[CellPlace, str] = {
+        place: shortened(model.exact(entry), characters)
+        for entry, place in places.items()
+        if len(texts[place]) > characters and entry not in refused
+    }
+    all_marks = marks | dict.fromkeys(refused, "refused")
+    sums = table.values[rows.start : rows.stop].sum(axis=1).tolist()
+    row_names, column_names = model.labels(name)
+    return EntryGrid(
+        key=name,
+        title=TITLES[name],
+        letter=letter,
+        corner="from ↓ to →" if name == "transitions" else "",
+        rows=row_names[rows.start : rows.stop],
+        columns=column_names[columns.start : columns.stop],
+        rows_are_states=name != "initial",
+        columns_are_states=name != "emissions",
+        texts=[[texts[i, j] for j in range(len(columns))] for i in range(len(rows))],
+        brief=brief,
+        bars=table.values[np.ix_(rows, columns)].round(2).tolist(),
+        marks={place: all_marks[entry] for entry, place in places.items() if entry in all_marks},
+        problems=[f"{model.name_of(entry)}: {space.refused[entry].reason}" for entry in refused],
+        sums=["1" if abs(total - 1) < AS_GOOD_AS_ONE else show(total) for total in sums],
+        notes=["" if total else EMPTY_ROW_NOTES[name] for total in sums],
+    )
+
+
+def _text(space: Workspace, entry: Entry) -> str:
+    """As it was typed, for as long as that is its value."""
+    if entry in space.refused:
+        return space.refused[entry].text
+    typed = space.now.draft.typed.get(entry)
+    if typed and parse_number(typed) == space.model.exact(entry):
+        return typed
+    return space.model.tables[entry.table].text(entry.row, entry.column)
+
+
+def _overview(table: Table) -> dict[str, Any]:
+    """A byte of shade for each pixel. Where a pixel covers many cells it shows the largest, and only 0 is blank."""
+    values = table.values
+    for axis, most in ((1, OVERVIEW_COLUMNS), (0, OVERVIEW_ROWS)):
+        length = values.shape[axis]
+        if length > most:
+            values = np.maximum.reduceat(values, np.arange(most) * length // most, axis=axis)
+    shades = FAINTEST_SHADE + (255 - FAINTEST_SHADE) * np.sqrt(values / values.max())
+    pixels = np.where(values > 0, shades, 0).astype(np.uint8)
+    return {"shape": pixels.shape, "shades": base64.b64encode(pixels.tobytes()).decode()}
