@@ -8,12 +8,14 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from hmmviz.files.json_text import parse_json
 from hmmviz.files.model_file import model_document, work_from
 from hmmviz.files.source import as_text
 from hmmviz.files.stored_sequences import sequences_document
 from hmmviz.model.errors import InputError
-from hmmviz.model.limits import MAX_BYTES, MAX_LINK_LENGTH, MAX_LINK_TEXT, check_bytes
+from hmmviz.model.limits import MAX_BYTES, MAX_LINK_ENTRIES, MAX_LINK_LENGTH, MAX_LINK_TEXT, check_bytes
 from hmmviz.model.work import Record, Work
 
 PARAMETER = "m"
@@ -29,6 +31,8 @@ class TooLongForLink(InputError):
 def to_link(work: Work, view: Mapping[str, Any] | None = None) -> str:
     """The parameter's value. Nothing is ever cut: what does not fit raises TooLongForLink."""
     if sum(len(record.observations) + len(record.states) for record in work.sequences) > MAX_LINK_TEXT:
+        raise TooLongForLink
+    if sum(np.count_nonzero(table.values) for table in work.model.tables.values()) > MAX_LINK_ENTRIES:
         raise TooLongForLink
     link = packed(work, view)
     if len(link) > MAX_LINK_LENGTH:

@@ -47,7 +47,7 @@ def work_text(work: Work) -> str:
     return laid_out({**model_document(work), **sequences_document(work.sequences, work.selected, by_position)})
 
 
-def model_document(work: Work) -> dict[str, Any]:
+def model_document(work: Work, with_tables: bool = True) -> dict[str, Any]:
     model = work.model
     version = 1 if model.has_symbols else 2
     document: dict[str, Any] = {"format": version}
@@ -58,19 +58,18 @@ def model_document(work: Work) -> dict[str, Any]:
                 f"A file holds the families {all_quoted([*FAMILY_KEYS])}, not {quoted(model.family.name)}."
             )
         document["family"] = model.family.name
-    document |= arguments_by_name(model)
+    document |= arguments_by_name(model, with_tables)
     extra = {key: value for key, value in work.extra.items() if key not in KEYS[version]}
     return document | extra | arrangement_document(model)
 
 
-def arguments_by_name(model: Model) -> dict[str, Any]:
+def arguments_by_name(model: Model, with_tables: bool = True) -> dict[str, Any]:
     """What the model's constructor takes, as plain lists and dicts."""
     arguments: dict[str, Any] = {"states": list(model.states)}
     if isinstance(model, HMM) and model.has_symbols:
         arguments["symbols"] = list(model.symbols)
-    for name in model.tables:
-        rows = _table_by_name(model, name)
-        arguments[name] = rows[""] if name == "initial" else rows
+    if with_tables:
+        arguments |= {str(name): table_by_name(model, name) for name in model.tables}
     if isinstance(model, HMM) and not model.has_symbols:
         emitting = np.flatnonzero(~model.is_silent).tolist()
         for parameter, numbers in model.family.arguments.items():
@@ -78,17 +77,17 @@ def arguments_by_name(model: Model) -> dict[str, Any]:
     return arguments
 
 
-def _table_by_name(model: Model, name: TableName) -> dict[str, dict[str, float | str]]:
-    """Zeros are left out, and a value that no float holds is a fraction in a string."""
+def table_by_name(model: Model, name: TableName, first: int = 0, stop: int | None = None) -> dict[str, Any]:
+    """Rows `first` up to `stop`. Zeros are left out, and a value that no float holds is a fraction in a string."""
     table = model.tables[name]
     row_names, column_names = model.labels(name)
     rows: dict[str, dict[str, float | str]] = {}
-    for i, j in np.argwhere(table.values).tolist():
+    for i, j in np.add(np.argwhere(table.values[first:stop] != 0), (first, 0)).tolist():
         value = table.values.item(i, j)
         if (i, j) in table.fractions:
             value = str(table.fractions[i, j])
         rows.setdefault(row_names[i], {})[column_names[j]] = 1 if value == 1 else value
-    return rows
+    return rows[""] if name == "initial" else rows
 
 
 def work_from(document: Any) -> Work:

@@ -26,6 +26,8 @@ MAX_MATRIX_ROWS = 3 * MAX_STATES + 200
 MAX_JSON_DEPTH = 20
 # The server refuses a request whose address and headers pass 64 kB.
 MAX_LINK_LENGTH = 50_000
+# Parameters that are not 0.
+MAX_LINK_ENTRIES = 13_000
 MAX_LINK_TEXT = 1_200_000
 MAX_DOWNLOAD_CELLS = 4_000_000
 MAX_TEXTBOOK_OBSERVATIONS = 2_000

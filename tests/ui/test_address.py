@@ -76,3 +76,24 @@ def test_a_damaged_link_is_named():
     space = first_workspace("m=abc", {}, {})
     assert "damaged" in str(space.notice)
     assert space.work.example == "lunch"
+
+
+def test_an_edit_of_a_large_model_sends_the_browser_only_its_block():
+    screen = Screen(Work(random_model(50), (Record("s1 s2"),)))
+    whole = sum(map(len, screen.data["keep"]["parts"].values()))
+    changed = screen.send(typed("transitions", "s30", "s2", "0.5")).data["keep"]["parts"]
+    assert 0 < sum(map(len, changed.values())) < whole / 20
+    assert screen.reloaded().work == screen.work
+
+
+def test_picking_another_long_sequence_does_not_send_them_all_again():
+    screen = Screen(Work(long_work().model, (Record(BASES), Record(BASES[::-1]))))
+    assert screen.data["keep"]["parts"]
+    assert len(str(screen.use("sequence", "2").data["keep"]["parts"])) < 100
+    assert screen.reloaded().work.selected == 1
+
+
+def test_a_model_with_a_part_missing_is_not_opened_in_part():
+    address = Screen(Work(random_model(50))).visitor.work_address()
+    space = first_workspace(address.query, dict(list(address.parts.items())[:-1]), {})
+    assert "not kept in this browser: the model" in str(space.notice)

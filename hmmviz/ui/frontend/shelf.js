@@ -20,8 +20,8 @@ async function openStore(mode) {
   return (await database).transaction(STORE, mode).objectStore(STORE);
 }
 
-// Those used longest ago make room.
-export async function shelve(parts) {
+// The oldest make room, unless they are among the names in use.
+export async function shelve(parts, inUse) {
   const store = await openStore("readwrite");
   for (const [name, text] of Object.entries(parts)) store.put({ text, time: Date.now(), size: text.length }, name);
   let total = 0;
@@ -29,7 +29,7 @@ export async function shelve(parts) {
     if (!cursor) return;
     const [, size] = cursor.key;
     total += size;
-    if (total > MOST_CHARACTERS) store.delete(cursor.primaryKey);
+    if (total > MOST_CHARACTERS && !inUse.includes(cursor.primaryKey)) store.delete(cursor.primaryKey);
     cursor.continue();
   };
   await finished(store.transaction);

@@ -1,21 +1,18 @@
 """The work in the browser's address. What does not fit there, the browser keeps as parts that the address names."""
 
-import hashlib
-import json
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import parse_qs
 
 from hmmviz.examples import load_example
-from hmmviz.files.json_text import parse_json
-from hmmviz.files.link import PARAMETER, VIEW, TooLongForLink, compact, link_document, to_link, work_and_view
-from hmmviz.files.model_file import load_work, model_document
-from hmmviz.files.stored_sequences import sequences_document
+from hmmviz.files.link import PARAMETER, TooLongForLink, link_document, to_link, work_and_view
+from hmmviz.files.model_file import load_work
 from hmmviz.model.errors import InputError
-from hmmviz.model.work import Record, Work
+from hmmviz.model.work import Work
 from hmmviz.text.document import listed
+from hmmviz.ui.session.parts import joined, kind_of, model_parts, part, sequence_parts
 from hmmviz.ui.session.workspace import Workspace
 from hmmviz.views.core.memory import Memory
 from hmmviz.views.core.settings import Kept, Stored, kept
@@ -42,7 +39,7 @@ class Address:
 
     @property
     def left_out(self) -> set[str]:
-        return set(map(_kind_of, self.parts))
+        return set(map(kind_of, self.parts))
 
 
 def address_of(work: Work, settings: Stored, memory: Memory) -> Address:
@@ -52,13 +49,13 @@ def address_of(work: Work, settings: Stored, memory: Memory) -> Address:
     if link := _link_if_it_fits(work, view):
         return Address(link)
     if pinned := view.pop(PINNED.key, None):
-        parts |= _part("pinned", {PINNED.key: pinned})
+        parts |= memory.result(part, "pinned", {PINNED.key: pinned})
         if link := _link_if_it_fits(work, view):
             return Address(link, parts)
-    parts |= memory.result(_sequences_part, work.sequences, work.selected)
+    parts |= sequence_parts(work, memory)
     if link := _link_if_it_fits(replace(work, sequences=Work.sequences, selected=0), view):
         return Address(link, parts)
-    return Address("", parts | _part("model", {**model_document(work), VIEW: view}))
+    return Address("", parts | model_parts(work, view, memory))
 
 
 def _link_if_it_fits(work: Work, view: Stored) -> str:
@@ -68,41 +65,31 @@ def _link_if_it_fits(work: Work, view: Stored) -> str:
         return ""
 
 
-def _sequences_part(records: tuple[Record, ...], selected: int) -> dict[str, str]:
-    return _part("sequences", sequences_document(records, selected))
-
-
-def _part(kind: str, document: Mapping[str, Any]) -> dict[str, str]:
-    text = compact(document)
-    return {f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:16]}": text}
-
-
-def _kind_of(name: str) -> str:
-    return name.partition("-")[0]
-
-
 def work_in(query: str, parts: Mapping[str, str]) -> tuple[Work, dict[str, Any], str]:
     """The work and the settings that an address holds, and a warning if the browser lacks a part of them."""
     values = {key: found[0] for key, found in parse_qs(query.removeprefix("?")).items()}
     names = values[LEFT_OUT].split(".") if LEFT_OUT in values else []
-    found = {_kind_of(name): parts[name] for name in names if name in parts}
     # In format 1, `left_out=1` stands for the observations or, with no link, for everything.
     unnamed = "sequences" if PARAMETER in values else "model"
-    lost = [PART_NAMES.get(_kind_of(name), PART_NAMES[unnamed]) for name in names if name not in parts]
-    warning = (
-        f"Too long for the address, and not kept in this browser: {listed(lost)}. Open the saved file." if lost else ""
-    )
-    if "model" in found:
-        document = parse_json(found["model"])
-    elif PARAMETER in values:
-        document = link_document(values[PARAMETER])
-    else:
+    kinds = {name: kind_of(name) if kind_of(name) in PART_NAMES else unnamed for name in names}
+    lost = {kinds[name] for name in names if name not in parts}
+
+    def document_of(kind: str) -> dict[str, Any]:
+        return {} if kind in lost else joined(parts[name] for name in names if kinds[name] == kind)
+
+    document = link_document(values[PARAMETER]) if PARAMETER in values else document_of("model")
+    if document == {}:
         file = os.environ.get(START_FILE_VARIABLE)
-        return load_work(file) if file else load_example(FIRST_EXAMPLE).work, {}, warning
-    if "sequences" in found:
-        document |= json.loads(found["sequences"])
+        return load_work(file) if file else load_example(FIRST_EXAMPLE).work, {}, _warning(lost)
+    if sequences := document_of("sequences"):
+        document |= sequences
     work, view = work_and_view(document)
-    return *work_and_settings(work, view | json.loads(found.get("pinned", "{}"))), warning
+    return *work_and_settings(work, view | document_of("pinned")), _warning(lost)
+
+
+def _warning(lost: Collection[str]) -> str:
+    what = listed([words for kind, words in PART_NAMES.items() if kind in lost]) if lost else ""
+    return what and f"Too long for the address, and not kept in this browser: {what}. Open the saved file."
 
 
 def first_workspace(query: str, parts: Mapping[str, str], private: Stored) -> Workspace:
