@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench pictures
+.PHONY: run test quick lint bench pictures
 
 run: .venv/.app
 	$(BIN)/streamlit run app.py
 
 test: .venv/.test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --dist=worksteal
+
+quick: .venv/.test
+	$(BIN)/pytest --numprocesses=auto --dist=worksteal --ignore=tests/browser
 
 lint: .venv/.lint node_modules
 	$(BIN)/ruff check .
