@@ -3,6 +3,16 @@
 from hmmviz.figures.base import Figure, Size
 from hmmviz.figures.curves import histogram, lines, state_probabilities
 from hmmviz.figures.diagram import state_diagram
+from hmmviz.figures.diagram.emission_chart import emission_chart
 from hmmviz.figures.heatmap import trellis_heatmap
 
-__all__ = ["Figure", "Size", "histogram", "lines", "state_diagram", "state_probabilities", "trellis_heatmap"]
+__all__ = [
+    "Figure",
+    "Size",
+    "emission_chart",
+    "histogram",
+    "lines",
+    "state_diagram",
+    "state_probabilities",
+    "trellis_heatmap",
+]

@@ -61,6 +61,7 @@ class Canvas:
         self.size = size
         self.traces: list[Trace] = []
         self._shapes: dict[_Pen, list[Points]] = defaultdict(list)
+        self._added: list[tuple[int, Trace]] = []
         self._texts: list[_Text] = []
         self._spots: list[_Spot] = []
 
@@ -69,6 +70,10 @@ class Canvas:
 
     def stroke(self, points: Points, colour: str, width: float = 1, dash: str = "solid", layer: int = 0) -> None:
         self._shapes[_Pen(layer, colour, width, dash)].append(points)
+
+    def add(self, trace: Trace, layer: int) -> None:
+        """A trace made elsewhere, under the shapes of its layer."""
+        self._added.append((layer, trace))
 
     def text(
         self,
@@ -86,14 +91,19 @@ class Canvas:
         """An unseen place to hover over and click."""
         self._spots.append(_Spot(at, markup, payload))
 
-    def figure(self, **layout: Any) -> Figure:
-        traces = [*self.traces, *(_shapes_trace(pen, self._shapes[pen]) for pen in sorted(self._shapes))]
+    def figure(self, shown_at: Size | None = None, **layout: Any) -> Figure:
+        """`shown_at` is a larger size of the same shape, at which everything is enlarged."""
+        shapes = [(pen.layer, _shapes_trace(pen, self._shapes[pen])) for pen in sorted(self._shapes)]
+        traces = [*self.traces, *(trace for _, trace in sorted(self._added + shapes, key=lambda pair: pair[0]))]
         if self._texts or self._spots:
             traces.append(self._text_trace())
+        size = shown_at or self.size
+        if size != self.size:
+            traces = [_enlarged(trace, size.width / self.size.width) for trace in traces]
         hidden = {"visible": False, "fixedrange": True, "type": "linear"}
         return figure(
             traces,
-            self.size,
+            size,
             margin={"l": 0, "r": 0, "t": 0, "b": 0, "autoexpand": False},
             xaxis={**hidden, "range": [0, self.size.width]},
             yaxis={**hidden, "range": [self.size.height, 0]},
@@ -125,9 +135,25 @@ class Canvas:
         return trace
 
 
-def points_trace(points: Any) -> Trace:
-    array = np.asarray(points, complex).round(1)
-    return {"type": "scatter", "x": array.real.tolist(), "y": array.imag.tolist()}
+def _enlarged(settings: dict[str, Any], zoom: float) -> dict[str, Any]:
+    """With larger text, markers and lines, which plotly measures in pixels whatever the axes."""
+
+    def enlarged(key: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            return _enlarged(value, zoom)
+        return (np.asarray(value) * zoom).round(1).tolist() if key in ("size", "width") else value
+
+    return {key: enlarged(key, value) for key, value in settings.items()}
+
+
+def points_trace(points: Any, decimals: int = 1) -> Trace:
+    """A point that is not a number is a gap."""
+    array = np.asarray(points, complex).round(decimals)
+    known = np.nan_to_num(array)
+    x, y = (part.astype(float if decimals else int).tolist() for part in (known.real, known.imag))
+    for gap in np.flatnonzero(np.isnan(array)).tolist():
+        x[gap] = y[gap] = None
+    return {"type": "scatter", "x": x, "y": y}
 
 
 def _shapes_trace(pen: _Pen, shapes: list[Points]) -> Trace:
@@ -138,8 +164,6 @@ def _shapes_trace(pen: _Pen, shapes: list[Points]) -> Trace:
         "line": {"color": pen.colour, "width": pen.width, "dash": pen.dash, "simplify": False},
         "hoverinfo": "skip",
     }
-    for gap in np.flatnonzero(np.isnan(points)).tolist():
-        trace["x"][gap] = trace["y"][gap] = None
     if not pen.width:
         trace |= {"fill": "toself", "fillcolor": pen.colour}
     return trace

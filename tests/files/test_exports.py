@@ -8,10 +8,9 @@ import numpy as np
 import pytest
 
 from hmmviz import GaussianHMM, PoissonHMM, example, forward
-from hmmviz.figures.layout import layout_of
+from hmmviz.figures.diagram.export import diagram_as_tikz
 from hmmviz.files.write.csv import csv_text, table_rows
 from hmmviz.files.write.script import hmmlearn_script, hmmviz_script
-from hmmviz.files.write.tikz import tikz_document
 from hmmviz.model.edits import remove_state
 from hmmviz.teaching.exercises import TASKS, Recipe, answer_key, handout, make_exercise
 from hmmviz.teaching.solution import worked_solution
@@ -64,12 +63,12 @@ def test_hmmlearn_scripts_for_models_of_numbers(model, capsys):
 
 
 def test_tikz_joins_and_labels_the_right_states():
-    source = tikz_document(GAUSSIAN, layout_of(GAUSSIAN).places)
+    source = diagram_as_tikz(GAUSSIAN)
     steps = re.findall(r"\(s(\d)\) to.*\{(.*)\} \(s(\d)\);", source)
     assert {(int(i), int(j)): float(value) for i, value, j in steps} == {
         place: value for place, value in np.ndenumerate(STEPS) if value
     }
-    assert r"at (s1.north) {Mean: 3 \\ SD: 2};" in source.replace("south", "north")
+    assert re.search(r"text=c1.*{Mean: 3}.*{SD: 2}", source)
 
 
 def test_names_stay_text():
@@ -91,8 +90,8 @@ def homework(write):
     [
         lambda: latex_document("a_b & 50% \\input{x} é", awkward_solution()),
         lambda: latex_document("Silent states", worked_solution(example("profile"), "A?G")),
-        lambda: tikz_document(awkward_model(), layout_of(awkward_model()).places),
-        lambda: tikz_document(example("splice-site"), layout_of(example("splice-site")).places),
+        lambda: diagram_as_tikz(awkward_model()),
+        lambda: diagram_as_tikz(example("splice-site")),
         lambda: homework(answer_key),
         lambda: homework(lambda made: handout(made, lambda exercise: "http://localhost:8501/practice?m=a_b-c")),
     ],

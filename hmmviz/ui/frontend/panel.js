@@ -2,6 +2,7 @@
 
 import { channel } from "./channel.js";
 import { button, element, saveFile, setMarkup, whenChanged } from "./dom.js";
+import { Dragging } from "./dragging.js";
 import { Grids } from "./grid.js";
 import { Items } from "./items.js";
 import { drawFigure, figureImage } from "./plot.js";
@@ -33,6 +34,7 @@ export class Panel {
     this.saver.button.setAttribute("aria-label", `Download ${key}`);
     this.text.onclick = (event) => this.onTextClick(event);
     this.frame.onkeydown = (event) => this.onKey(event);
+    this.dragging = new Dragging(this);
   }
 
   send(event, how) {

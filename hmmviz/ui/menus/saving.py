@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from hmmviz.figures.diagram.export import diagram_as_tikz
 from hmmviz.files.link import PARAMETER
 from hmmviz.files.model_file import work_text
 from hmmviz.files.write import script
 from hmmviz.files.write.csv import csv_text, table_rows
-from hmmviz.files.write.tikz import tikz_document
 from hmmviz.model.models import Model
 from hmmviz.model.positions import CODE
 from hmmviz.model.table import TITLES, TableName
@@ -40,7 +40,7 @@ def export_menu(context: Context) -> list[Item]:
         download(f"{TITLES[table]} as CSV", f"{table}.csv", partial(_table_text, model, table))
         for table in model.tables
     ]
-    items.append(download("Diagram as TikZ", "diagram.tex", lambda: tikz_document(model, context.layout.places)))
+    items.append(download("Diagram as TikZ", "diagram.tex", lambda: diagram_as_tikz(model, context.layout)))
     for label, name, write, obstacle_to in SCRIPTS:
         obstacle = obstacle_to(model, codes)
         items.append(say(obstacle) if obstacle else download(label, name, partial(write, model, codes)))

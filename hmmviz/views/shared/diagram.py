@@ -1,25 +1,30 @@
 """The state diagram's panel."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from hmmviz.figures.base import Figure, Size
-from hmmviz.figures.diagram import CROWDED, MOST_ARROWS, state_diagram
-from hmmviz.figures.layout import Layout, layout_of
-from hmmviz.model.models import Model
+from hmmviz.figures.diagram.emission_chart import emission_chart
+from hmmviz.figures.diagram.emissions import MOST_BOXES
+from hmmviz.figures.diagram.transitions import CROWDED
+from hmmviz.figures.diagram.whole import places_after_moving, state_diagram
+from hmmviz.figures.layout import Layout, is_outgrown, layout_of
+from hmmviz.model.arrangement import Place
+from hmmviz.model.models import HMM, Model
 from hmmviz.model.table import Entry
 from hmmviz.text.document import counted, listed
-from hmmviz.views.core.actions import Change
+from hmmviz.views.core.actions import Action, Change
 from hmmviz.views.core.context import Context
-from hmmviz.views.core.controls import button
+from hmmviz.views.core.controls import Control, button, select
 from hmmviz.views.core.panels import Panel, heading
+from hmmviz.views.core.settings import Choice, declare
 from hmmviz.views.shared.settings import FOCUSED_STATE
 
-FEW_STATES = 4
-BASE_HEIGHT = 150
-HEIGHT_A_STATE = 22
-TALLEST = 520
+SHOWN = declare(Choice(key="diagram", label="Diagram", options={"states": "States", "emissions": "Emissions"}))
+MOST_NAMED_STATES = 12
 
 
 def diagram_panel(
@@ -33,40 +38,87 @@ def diagram_panel(
     lit: Collection[Entry] = (),
     token: int | None = None,
     colours: Sequence[str] | None = None,
+    shares: np.ndarray | None = None,
+    shares_title: str = "",
 ) -> Panel:
-    """Of the work's model, unless another is given. Clicking a state singles out its arrows."""
+    """Of the work's model, unless another is given. Clicking a state singles out its arrows, and dragging places it.
+
+    `shares` shade each state by its probability, and `shares_title` says which, as in "at time 3".
+    """
     shown = model or context.model
-    places = layout or context.layout
+    has_own_states = shown.states == context.model.states
+    if has_own_states:
+        shown = shown.with_places(context.model.places)
+    automatic = layout or context.layout
+    if len(automatic.places) != len(shown.states):
+        automatic = layout_of(shown)
     focused = context[FOCUSED_STATE.among(shown.states)]
-    steps = int(np.count_nonzero(shown.transitions))
-    is_untidy = model is None and places != layout_of(shown)
-    description = f"State diagram of {listed(shown.states)}, with {counted(steps, 'transition')}."
+    focus = shown.states.index(focused) if focused else None
+    switch = [select(context, SHOWN)] if _has_many_emissions(shown) else []
+    if switch and isinstance(shown, HMM) and context[SHOWN] == "emissions":
+        return _emissions_panel(shown, span=span, height=height, lit=lit, focus=focus, controls=switch)
 
     def figure(size: Size) -> Figure:
-        focus = shown.states.index(focused) if focused else None
-        return state_diagram(shown, size, layout=places, lit=lit, token=token, focus=focus, colours=colours)
+        return state_diagram(shown, size, automatic, lit=lit, token=token, focus=focus, colours=colours, shares=shares)
 
     def single_out(state: int) -> Change:
-        name = shown.states[state] if state < len(shown.states) else None
+        name = _name_of(shown, state)
         return Change({FOCUSED_STATE: None if name == focused else name})
 
+    def place(drag: Mapping[str, Any]) -> Action:
+        if _name_of(shown, drag["index"]) is None:
+            return None
+        to = complex(drag["x"], drag["y"])
+        return _placing(context, places_after_moving(shown, automatic, Size(*drag["size"]), drag["index"], to))
+
+    steps = int(np.count_nonzero(shown.transitions))
+    is_untidy = (has_own_states and shown.places) or (model is None and is_outgrown(automatic, shown))
+    tidy = [button("Tidy", lambda: replace(_placing(context, {}), tidies=True))] if is_untidy else []
     return Panel(
         key="diagram",
-        title=heading(title, _aside(steps)),
+        title=heading(title, _aside(steps) if shares is None else f"probability {shares_title}"),
         span=span,
         figure=figure,
-        height=max(height, _least_height(len(shown.states))),
-        alt=f"{description} The grids hold its numbers.",
-        controls=[button("Tidy", lambda: Change(tidies=True))] if is_untidy else [],
+        height=height,
+        alt=f"State diagram of {_states(shown)}, with {counted(steps, 'transition')}. The grids hold its numbers.",
+        controls=[*tidy, *switch],
         on_click=single_out,
+        on_drag=place if has_own_states else None,
     )
 
 
+def _placing(context: Context, places: Mapping[str, Place]) -> Change:
+    return Change(work=replace(context.work, model=context.model.with_places(places)))
+
+
+def _name_of(model: Model, state: int) -> str | None:
+    """None if the state has been removed since the figure was drawn."""
+    return model.states[state] if 0 <= state < len(model.states) else None
+
+
+def _states(model: Model) -> str:
+    return listed(model.states) if len(model.states) <= MOST_NAMED_STATES else counted(len(model.states), "state")
+
+
 def _aside(steps: int) -> str:
-    if steps > MOST_ARROWS:
-        return f"the {MOST_ARROWS} strongest steps; click a state for its arrows"
     return "click a state for its arrows" if steps > CROWDED else ""
 
 
-def _least_height(states: int) -> int:
-    return min(BASE_HEIGHT + HEIGHT_A_STATE * states, TALLEST) if states > FEW_STATES else 0
+def _has_many_emissions(model: Model) -> bool:
+    """More than the diagram is sure to have room to label."""
+    return isinstance(model, HMM) and model.has_symbols and (len(model.symbols) > MOST_BOXES or len(model.states) > 2)
+
+
+def _emissions_panel(
+    model: HMM, *, span: int, height: int, lit: Collection[Entry], focus: int | None, controls: Sequence[Control]
+) -> Panel:
+    return Panel(
+        key="diagram",
+        title=heading("What each state emits"),
+        span=span,
+        figure=lambda size: emission_chart(model, size, lit=lit, focus=focus),
+        height=height,
+        alt=f"Bars of the emissions of {_states(model)}. The grids hold its numbers.",
+        controls=controls,
+        on_click=lambda state: Change({FOCUSED_STATE: _name_of(model, state)}),
+    )

@@ -20,9 +20,11 @@ from hmmviz.figures.base import (
     tinted,
 )
 from hmmviz.figures.canvas import rectangle
-from hmmviz.figures.drawing import DETAIL_LAYER, FADED_LAYER, Arrow, Drawing
-from hmmviz.figures.geometry import DOWN, UP, Scene, straight, towards
-from hmmviz.figures.layout import Layout
+from hmmviz.figures.diagram.drawing import DETAIL_LAYER, FADED_LAYER, GUTTER, Arrow, Drawing
+from hmmviz.figures.diagram.labels import short_names
+from hmmviz.figures.diagram.scene import Scene
+from hmmviz.figures.diagram.transitions import strongest
+from hmmviz.figures.geometry import DOWN, UP, straight, towards
 from hmmviz.model.models import HMM, Model
 from hmmviz.model.table import Entry
 from hmmviz.text.numbers import MOST_DIGITS, show
@@ -34,13 +36,18 @@ MOST_LISTED = 8
 PARAMETER_DIGITS = 4
 OPACITY = 0.45
 # In pixels.
-LEAST_HEIGHT_FOR_A_ROW_BELOW = 190
+LEAST_HEIGHT_FOR_A_ROW_BELOW = 140
+LEAST_HEIGHT_FOR_BOXES = 190
+LEAST_LIST_WIDTH = 80
 LEAST_BAR_PITCH = 16
 LEAST_RADIUS_FOR_DETAILS = 14
 SMALLEST_FONT = 8
 LINE_HEIGHT = 18
 BOX_HEIGHT = 28
-CARD_HEIGHT = 46
+TALLEST_CARD = 46
+# Above a card's bars for their values, and below for their symbols.
+CARD_TOP = 19
+CARD_BOTTOM = 19
 
 
 class Picture:
@@ -54,26 +61,45 @@ class Picture:
         """How far a state's name must move up, to make room in its node."""
         return 0
 
+    def suits(self, scene: Scene) -> bool:
+        """Whether states that were placed by hand leave it room."""
+        return True
+
     def draw(self, drawing: Drawing) -> None:
         pass
+
+    def name_layers(self, drawing: Drawing) -> None:
+        """Say which part is hidden and which is observed."""
 
     def about(self, drawing: Drawing, state: int) -> list[str]:
         """Lines of markup for an emitting state's hover label."""
         return []
 
 
-def picture_of(model: Model, layout: Layout, size: Size) -> Picture:
+def picture_below(model: Model, size: Size) -> Picture | None:
+    """For under a row of states, if there is room."""
+    if not isinstance(model, HMM) or size.height < LEAST_HEIGHT_FOR_A_ROW_BELOW:
+        return None
+    if not model.has_symbols:
+        return _ParametersBelow(model) if size.width / len(model.states) >= LEAST_LIST_WIDTH else None
+    is_few = len(model.symbols) <= MOST_BOXES and np.count_nonzero(model.emissions) <= MOST_EMISSION_ARROWS
+    if is_few and size.height >= LEAST_HEIGHT_FOR_BOXES:
+        return _SymbolBoxes(model)
+    pitch = size.width / len(model.states) / len(model.symbols)
+    if pitch < LEAST_BAR_PITCH:
+        return None
+    widest = max(text_width(symbol, SMALL_TEXT) for symbol in model.symbols)
+    return _Cards(model) if pitch >= min(1.4 * widest, 40) else None
+
+
+def picture_inside(model: Model) -> Picture:
     if not isinstance(model, HMM):
         return Picture()
-    has_room_below = layout.kind == "row" and size.height >= LEAST_HEIGHT_FOR_A_ROW_BELOW
-    if not model.has_symbols:
-        return _ParametersBelow(model) if has_room_below else _ParametersInside(model)
-    if has_room_below:
-        if np.count_nonzero(model.emissions) <= MOST_EMISSION_ARROWS and len(model.symbols) <= MOST_BOXES:
-            return _SymbolBoxes(model)
-        if size.width / len(model.states) / len(model.symbols) >= LEAST_BAR_PITCH:
-            return _Cards(model)
-    return _InnerBars(model)
+    return _InnerBars(model) if model.has_symbols else _ParametersInside(model)
+
+
+def likeliest_symbols(model: HMM, state: int, most: int) -> list[int]:
+    return strongest(model.emissions[[state]], most)[:, 1].tolist()
 
 
 @dataclass(frozen=True)
@@ -82,6 +108,24 @@ class _Emitted(Picture):
 
     def emitting_states(self) -> list[int]:
         return np.flatnonzero(~self.model.is_silent).tolist()
+
+    def name_layers(self, drawing: Drawing) -> None:
+        scene = drawing.scene
+        if self.room_below(scene.size):
+            drawing.name_layer("hidden", scene.centres.imag.mean())
+            drawing.name_layer("observed", min(self.level(scene), scene.size.height - 26))
+        elif not scene.is_sketch:
+            drawing.name_layer("hidden states", 38)
+
+    def level(self, scene: Scene) -> float:
+        """The height of what is drawn below the states."""
+        return scene.centres.imag.max() + scene.radius + self.room_below(scene.size) / 2
+
+    def hangs_freely(self, scene: Scene, width: float) -> bool:
+        """Whether something of this width has room under each state, clear of the arrows."""
+        is_level = np.ptp(scene.centres.imag) <= 2 * scene.radius
+        bottom = scene.centres.imag.max() + scene.radius + self.room_below(scene.size)
+        return scene.kind == "row" or (is_level and bottom <= scene.size.height + 4 and _width_below(scene) >= width)
 
 
 class _Parameters(_Emitted):
@@ -101,6 +145,9 @@ class _ParametersBelow(_Parameters):
     def room_below(self, size: Size) -> float:
         return LINE_HEIGHT * (len(self.model.family.columns) + 1)
 
+    def suits(self, scene: Scene) -> bool:
+        return self.hangs_freely(scene, width=0.7 * LEAST_LIST_WIDTH)
+
     def draw(self, drawing: Drawing) -> None:
         width = _width_below(drawing.scene)
         for state in self.emitting_states():
@@ -108,13 +155,14 @@ class _ParametersBelow(_Parameters):
             for number, line in enumerate(self.lines(state, PARAMETER_DIGITS), start=1):
                 at = rim + number * LINE_HEIGHT * DOWN
                 drawing.canvas.text(at, fitted(line, width, TEXT_SIZE), colour=drawing.colours[state])
+                drawing.labels.reserve(at, complex(min(text_width(line, TEXT_SIZE), width), LINE_HEIGHT))
 
 
 class _ParametersInside(_Parameters):
     """The bare numbers under the state's name, if they fit."""
 
     def name_lift(self, radius: float) -> float:
-        return _lift_for_details(radius)
+        return lift_for_details(radius)
 
     def draw(self, drawing: Drawing) -> None:
         radius = drawing.scene.radius
@@ -128,12 +176,9 @@ class _ParametersInside(_Parameters):
 
 class _Symbols(_Emitted):
     def about(self, drawing: Drawing, state: int) -> list[str]:
-        row = self.model.emissions[state]
-        likeliest = np.argsort(-row, kind="stable")[:MOST_LISTED].tolist()
         return [
             f"emits {literal(self.model.symbols[symbol])}: {drawing.value(Entry('emissions', state, symbol))}"
-            for symbol in likeliest
-            if row[symbol]
+            for symbol in likeliest_symbols(self.model, state, MOST_LISTED)
         ]
 
     def side_by_side(self, middle: complex, pitch: float) -> list[complex]:
@@ -146,7 +191,7 @@ class _Symbols(_Emitted):
     ) -> None:
         for symbol, foot in enumerate(self.side_by_side(floor, pitch)):
             height = self.model.emissions[state, symbol] * scale
-            outline = rectangle(foot + height / 2 * UP, width=pitch * 0.78, height=max(height, 0.6))
+            outline = rectangle(foot + height / 2 * UP, width=min(pitch * 0.78, 32), height=max(height, 0.6))
             is_lit = Entry("emissions", state, symbol) in drawing.lit
             drawing.canvas.fill(outline, LIT if is_lit else colour, layer)
 
@@ -157,14 +202,24 @@ class _SymbolBoxes(_Symbols):
     def room_below(self, size: Size) -> float:
         return min(0.52 * size.height, 150)
 
+    def suits(self, scene: Scene) -> bool:
+        shortest_arrow = 30
+        return scene.centres.imag.max() + scene.radius + shortest_arrow + BOX_HEIGHT / 2 <= self.level(scene)
+
+    def level(self, scene: Scene) -> float:
+        lowest = scene.size.height - BOX_HEIGHT / 2 - 4
+        return min(lowest, scene.centres[0].imag + 190) if scene.kind == "row" else lowest
+
     def draw(self, drawing: Drawing) -> None:
         scene = drawing.scene
-        pitch = min(scene.size.width / len(self.model.symbols), 140)
-        level = min(scene.size.height - BOX_HEIGHT / 2 - 4, scene.centres[0].imag + 190)
-        boxes = self.side_by_side(complex(scene.size.width / 2, level), pitch)
-        for box, name in zip(boxes, self.model.symbols):
+        pitch = min((scene.size.width - GUTTER) / len(self.model.symbols), 140)
+        boxes = self.side_by_side(complex(scene.size.width / 2, self.level(scene)), pitch)
+        for box, name, short in zip(
+            boxes, self.model.symbols, short_names(self.model.symbols, pitch * 0.74, TEXT_SIZE)
+        ):
             drawing.canvas.fill(rectangle(box, pitch * 0.76, BOX_HEIGHT), FAINT)
-            drawing.canvas.text(box, fitted(name, pitch * 0.74, TEXT_SIZE))
+            drawing.canvas.text(box, literal(short))
+            drawing.labels.reserve(box, complex(pitch * 0.76, BOX_HEIGHT))
             drawing.canvas.spot(box, literal(name))
         for state, symbol in np.argwhere(self.model.emissions).tolist():
             drawing.arrows.append(self._arrow(drawing, Entry("emissions", state, symbol), boxes[symbol], pitch))
@@ -183,9 +238,10 @@ class _SymbolBoxes(_Symbols):
             points,
             width=0.8 + 2.5 * self.model.emissions[entry.row, entry.column],
             colour=tinted(drawing.colours[entry.row], OPACITY),
-            label=drawing.value(entry),
+            labels=drawing.values(entry),
             label_colour=drawing.colours[entry.row],
-            label_places=points[label_points].tolist(),
+            label_points=label_points,
+            label_anchors=[(points[point], way * side) for point in label_points[:2] for side in (1j, -1j)],
         )
 
 
@@ -193,27 +249,32 @@ class _Cards(_Symbols):
     """A bar chart under each state."""
 
     def room_below(self, size: Size) -> float:
-        return 2 * CARD_HEIGHT
+        return CARD_TOP + _card_height(size) + CARD_BOTTOM
+
+    def suits(self, scene: Scene) -> bool:
+        return self.hangs_freely(scene, width=0.7 * LEAST_BAR_PITCH * len(self.model.symbols))
 
     def draw(self, drawing: Drawing) -> None:
         scene = drawing.scene
-        pitch = min(40, _width_below(scene) / len(self.model.symbols))
+        symbols = self.model.symbols
+        wanted = max(40, *(text_width(symbol, SMALL_TEXT) + 4 for symbol in symbols))
+        pitch = min(wanted, _width_below(scene) / len(symbols))
+        height = _card_height(scene.size)
         for state in self.emitting_states():
-            floor = scene.centres[state] + (scene.radius + 24 + CARD_HEIGHT) * DOWN
+            floor = scene.centres[state] + (scene.radius + CARD_TOP + height) * DOWN
+            drawing.labels.reserve(floor + height / 2 * UP, complex(pitch * len(symbols), height + 2 * CARD_BOTTOM - 8))
             colour = tinted(drawing.colours[state], OPACITY)
-            self.draw_bars(
-                drawing, state, floor=floor, pitch=pitch, scale=CARD_HEIGHT, colour=colour, layer=FADED_LAYER
-            )
+            self.draw_bars(drawing, state, floor=floor, pitch=pitch, scale=height, colour=colour, layer=FADED_LAYER)
             for symbol, foot in enumerate(self.side_by_side(floor, pitch)):
                 self._label_bar(drawing, Entry("emissions", state, symbol), foot, pitch)
 
     def _label_bar(self, drawing: Drawing, entry: Entry, foot: complex, pitch: float) -> None:
-        name = fitted(self.model.symbols[entry.column], pitch, SMALL_TEXT)
+        name = literal(short_names(self.model.symbols, pitch, SMALL_TEXT)[entry.column])
         drawing.canvas.text(foot + 10 * DOWN, name, SMALL_TEXT)
         drawing.canvas.spot(foot + 14 * UP, drawing.hover(entry))
         value = drawing.value(entry, digits=2)
         if text_width(value, TINY_TEXT) <= pitch + 1:
-            height = CARD_HEIGHT * self.model.emissions[entry.row, entry.column]
+            height = _card_height(drawing.scene.size) * self.model.emissions[entry.row, entry.column]
             drawing.canvas.text(foot + (height + 8) * UP, value, TINY_TEXT, MUTED)
 
 
@@ -221,7 +282,7 @@ class _InnerBars(_Symbols):
     """Small bars in each node, under its name."""
 
     def name_lift(self, radius: float) -> float:
-        return _lift_for_details(radius)
+        return lift_for_details(radius)
 
     def draw(self, drawing: Drawing) -> None:
         radius = drawing.scene.radius
@@ -242,9 +303,14 @@ class _InnerBars(_Symbols):
 def _width_below(scene: Scene) -> float:
     """The width that each state of a row has to itself."""
     gutter = 14
-    between = abs(scene.centres[1] - scene.centres[0]) if len(scene.centres) > 1 else scene.size.width
-    return min(between - gutter, 2 * scene.centres.real.min())
+    across = np.sort(scene.centres.real)
+    between = np.diff(across).min(initial=scene.size.width)
+    return min(between - gutter, 2 * (across[0] - GUTTER), 2 * (scene.size.width - across[-1]))
 
 
-def _lift_for_details(radius: float) -> float:
+def _card_height(size: Size) -> float:
+    return clamped(0.3 * size.height - 22, least=20, most=TALLEST_CARD)
+
+
+def lift_for_details(radius: float) -> float:
     return 0.22 * radius if radius >= LEAST_RADIUS_FOR_DETAILS else 0

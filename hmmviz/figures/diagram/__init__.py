@@ -1,0 +1,5 @@
+"""The state diagram."""
+
+from hmmviz.figures.diagram.whole import state_diagram
+
+__all__ = ["state_diagram"]

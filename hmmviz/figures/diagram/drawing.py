@@ -1,0 +1,125 @@
+"""A state diagram under way: what its parts share, and its arrows with their labels."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from hmmviz.figures.base import FAINT, LIT, MUTED, PAPER, TINY_TEXT, clamped, literal, text_width, tinted
+from hmmviz.figures.canvas import Canvas, rectangle
+from hmmviz.figures.diagram.labels import Labels
+from hmmviz.figures.diagram.scene import Scene
+from hmmviz.figures.geometry import CURVE_POINTS, MIDDLE, arrows, length
+from hmmviz.model.models import Model
+from hmmviz.model.table import Entry
+from hmmviz.text.numbers import MOST_DIGITS, NEARLY_ZERO, is_negligible, shortened
+
+# In pixels, for the words up the left edge.
+GUTTER = 14
+# From the bottom.
+GLOW_LAYER, FADED_LAYER, MAIN_LAYER, NODE_LAYER, LABEL_LAYER, DETAIL_LAYER, TOKEN_LAYER = range(-1, 6)
+# The points of an outline that a straight arrow does without: those along each side of its shaft.
+_ALONG_THE_SHAFT = [*range(1, CURVE_POINTS - 1), *range(-CURVE_POINTS + 1, -1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Arrow:
+    """The first of `labels` that has room is written: on the arrow at one of its `label_points`, or else beside one
+    of the `label_anchors`, each a point and the way from it.
+    """
+
+    entry: Entry
+    points: np.ndarray
+    width: float
+    colour: str
+    labels: Sequence[str]
+    label_colour: str
+    label_points: Sequence[int] = ()
+    label_anchors: Sequence[tuple[complex, complex]] = ()
+
+
+@dataclass
+class Drawing:
+    model: Model
+    scene: Scene
+    canvas: Canvas
+    lit: Collection[Entry]
+    colours: Sequence[str]
+    arrows: list[Arrow] = field(default_factory=list)
+    annotations: list[dict[str, Any]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.labels = Labels(self.scene)
+
+    def value(self, entry: Entry, digits: int = 3) -> str:
+        return entry_text(self.model, entry, digits)
+
+    def values(self, entry: Entry) -> list[str]:
+        """With three digits, and with two for where those have no room."""
+        return list(dict.fromkeys(self.value(entry, digits) for digits in (3, 2)))
+
+    def hover(self, entry: Entry) -> str:
+        return entry_hover(self.model, entry)
+
+    def draw_arrows(self) -> None:
+        if not self.arrows:
+            return
+        font = clamped(self.scene.radius / 2 + 1, least=10.5, most=14)
+        curves = np.array([arrow.points for arrow in self.arrows])
+        widths = np.array([arrow.width for arrow in self.arrows])
+        for arrow, outline in zip(self.arrows, arrows(curves, widths)):
+            is_straight = length(arrow.points) - abs(arrow.points[-1] - arrow.points[0]) < 1e-3
+            layer = FADED_LAYER if arrow.colour == FAINT else MAIN_LAYER
+            self.canvas.fill(np.delete(outline, _ALONG_THE_SHAFT) if is_straight else outline, arrow.colour, layer)
+            if arrow.colour != FAINT:
+                self.labels.keep_visible(arrow.points, head=outline[CURVE_POINTS : CURVE_POINTS + 3])
+            if arrow.entry in self.lit:
+                self.canvas.stroke(arrow.points, tinted(LIT, 0.6), width=11, layer=GLOW_LAYER)
+        for arrow in self.arrows:
+            place = self._draw_label(arrow, font) if arrow.labels else None
+            self.canvas.spot(arrow.points[MIDDLE] if place is None else place, self.hover(arrow.entry))
+
+    def _draw_label(self, arrow: Arrow, font: float) -> complex | None:
+        for label in arrow.labels:
+            box = complex(text_width(label, font) + 4, font)
+            beside = [self.labels.beyond(anchor, way, box) for anchor, way in arrow.label_anchors]
+            place = self.labels.claim([*arrow.points[list(arrow.label_points)], *beside], box)
+            if place is not None:
+                self.canvas.fill(rectangle(place, box.real, box.imag), PAPER, layer=LABEL_LAYER)
+                self.canvas.text(place, label, font, arrow.label_colour, bold=arrow.entry in self.lit)
+                return place
+        return None
+
+    def name_layer(self, text: str, height: float) -> None:
+        """Quiet words up the left edge."""
+        font = {"size": TINY_TEXT, "color": MUTED}
+        place = complex(GUTTER / 2, round(height))
+        self.labels.reserve(place, complex(GUTTER - 2, text_width(text, TINY_TEXT)))
+        note = {"x": place.real, "y": place.imag, "text": text, "textangle": -90, "showarrow": False, "font": font}
+        self.annotations.append({**note, "borderpad": 0})
+
+    def note(self, text: str, heights: Sequence[float]) -> None:
+        """Quiet words at the left edge, or else the right, at the first of these heights that is free."""
+        box = complex(text_width(text, TINY_TEXT), TINY_TEXT)
+        edges = (box.real / 2 + 1, self.scene.size.width - box.real / 2 - 1)
+        place = self.labels.claim([complex(x, y) for x in edges for y in heights], box)
+        if place is not None:
+            self.canvas.text(place, text, TINY_TEXT, MUTED)
+
+
+def entry_text(model: Model, entry: Entry, digits: int) -> str:
+    table = model.tables[entry.table]
+    if is_negligible(table.values[entry.row, entry.column]):
+        return NEARLY_ZERO
+    text = table.text(entry.row, entry.column, digits)
+    if text == "1":
+        # A state that stays with 0.9999 must not look absorbing.
+        return shortened(model.exact(entry), characters=len("0.") + MOST_DIGITS)
+    return text
+
+
+def entry_hover(model: Model, entry: Entry) -> str:
+    text = entry_text(model, entry, MOST_DIGITS)
+    in_full = model.tables[entry.table].text(entry.row, entry.column) if text == NEARLY_ZERO else text
+    return f"{literal(model.name_of(entry))} = {in_full}"
