@@ -7,6 +7,7 @@ from hmmviz.files.read.choices import Choices
 from hmmviz.files.read.labels import all_among, is_numbering, positions
 from hmmviz.files.read.matrix import Labels, Matrix
 from hmmviz.files.read.parts import Parts
+from hmmviz.files.read.titles import START_STATE, says
 from hmmviz.model.errors import ModelError, all_quoted, quoted
 from hmmviz.model.limits import check_names
 from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
@@ -29,24 +30,32 @@ def new_model(parts: Parts, names: Mapping[str, list[str]], choices: Choices) ->
     symbols = _symbols(parts["emissions"], names.get("symbols"), choices) if "emissions" in parts else ()
     check_names(states, symbols)
 
-    initial = even(len(states))
-    if "initial" in parts:
-        (initial,) = _placed(parts["initial"], "initial", ("",), states)
-    else:
-        choices.note("No start is given, so every state is equally likely.")
     transitions = [even(len(states))] * len(states)
     if "transitions" in parts:
         transitions = _placed(parts["transitions"], "transitions", states, states)
     else:
         choices.note("No transitions are given, so every step is equally likely.")
+    if "initial" in parts:
+        (initial,) = _placed(parts["initial"], "initial", ("",), states)
+    else:
+        initial = _assumed_start(states, transitions, choices)
     if not symbols:
         return MarkovChain(states, initial, _absorbing(transitions, states, [False] * len(states), choices))
 
-    emissions = _placed(parts["emissions"], "emissions", states, symbols, by_position=symbols)
+    emissions = _placed(parts["emissions"], "emissions", states, symbols)
     is_silent = [not any(row) for row in emissions]
     if silent := [state for state, quiet in zip(states, is_silent) if quiet]:
         choices.note(f"No emissions are given for {all_quoted(silent)}: silent.")
     return HMM(states, symbols, initial, _absorbing(transitions, states, is_silent, choices), emissions)
+
+
+def _assumed_start(states: Sequence[str], transitions: list[Row], choices: Choices) -> Row:
+    for state, name in enumerate(states):
+        if says(START_STATE, name) and not any(row[state] for row in transitions):
+            choices.note(f"Started in {quoted(name)}, to which no step leads.")
+            return [Fraction(other == state) for other in range(len(states))]
+    choices.note("No start is given, so every state is equally likely.")
+    return even(len(states))
 
 
 def _with_sides_matched(moves: Matrix, choices: Choices) -> Matrix:
@@ -80,6 +89,8 @@ def _states(parts: Parts, listed: list[str] | None) -> tuple[str, ...]:
         own = (*larger, *(label for label, place in zip(smaller, positions(smaller, larger)) if place is None))
     elif moves and moves.height != moves.width:
         raise ModelError(f"Transitions need a square table; this has {moves.height} rows and {moves.width} columns.")
+    if listed and own and set(own) <= set(listed):
+        return tuple(listed)
     size = len(own) if own else (moves or parts["emissions"]).height
     emitters = parts["emissions"].row_labels if "emissions" in parts else None
     starters = parts["initial"].column_labels if "initial" in parts else None
@@ -88,7 +99,9 @@ def _states(parts: Parts, listed: list[str] | None) -> tuple[str, ...]:
 
 
 def _symbols(emissions: Matrix, listed: list[str] | None, choices: Choices) -> tuple[str, ...]:
-    fitting = listed if listed and len(set(listed)) == len(listed) == emissions.width else None
+    if listed and emissions.column_labels and set(emissions.column_labels) <= set(listed):
+        return tuple(listed)
+    fitting = listed if listed and len(listed) == emissions.width else None
     offered = [tuple(labels) for labels in (emissions.column_labels, fitting) if labels]
     symbols = min(offered, key=is_numbering, default=tuple(str(number + 1) for number in range(emissions.width)))
     if not offered:
@@ -109,12 +122,10 @@ def _absorbing(transitions: list[Row], states: Sequence[str], is_silent: Sequenc
     ]
 
 
-def _placed(
-    matrix: Matrix, table: TableName, rows: Sequence[str], columns: Sequence[str], by_position: Sequence[str] = ()
-) -> list[Row]:
+def _placed(matrix: Matrix, table: TableName, rows: Sequence[str], columns: Sequence[str]) -> list[Row]:
     """The entries under these names. One that the labels leave out is 0."""
     row_order = _order(rows, matrix.row_labels, matrix.height, table, "row")
-    column_order = _order(columns, None if by_position else matrix.column_labels, matrix.width, table, "column")
+    column_order = _order(columns, matrix.column_labels, matrix.width, table, "column")
     return matrix.arranged(row_order, column_order)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from hmmviz.files.read.choices import Choices
 from hmmviz.files.read.labels import is_date, is_number
+from hmmviz.files.read.printouts import refuse_cut_short
 from hmmviz.files.read.rows import Sheet
 from hmmviz.files.read.titles import SOURCE_COLUMN, STATE_LIST, SYMBOL_LIST, TARGET_COLUMN, role_of, says
 from hmmviz.model.errors import InputError, quoted
@@ -27,6 +28,14 @@ class Line(NamedTuple):
     @property
     def text(self) -> str:
         return " ".join(self.filled)
+
+    @property
+    def is_remark(self) -> bool:
+        """A comment, or a setting such as `N= 2`. A row's label may start with `#` too."""
+        first, *rest = self.cells or [""]
+        is_row = len(rest) > 1 and all(is_number(cell) for cell in rest if cell) and any(rest)
+        is_comment = first.partition(" ")[0] == "#" and not is_row
+        return is_comment or bool(_SETTING.fullmatch(self.text))
 
 
 @dataclass
@@ -49,8 +58,9 @@ class Found:
 def blocks_of(sheet: Sheet, choices: Choices) -> Found:
     if (sheet.rows.filled > 0).sum() > MAX_MATRIX_ROWS or len(sheet.rows) * sheet.rows.width > MAX_MATRIX_CELLS:
         raise InputError(f"The table is past the limit of {MAX_MATRIX_ROWS:,} rows, or of {MAX_MATRIX_CELLS:,} cells.")
+    refuse_cut_short(sheet)
     lines = [Line(number, cells) for number, cells in zip(sheet.rows.lines.tolist(), sheet.rows)]
-    if not any(first.filled and second.filled for first, second in pairwise(lines)):
+    if not any(first.cells and second.cells for first, second in pairwise(lines)):
         lines = [line for line in lines if line.filled]
     found = Found()
     for part in _side_by_side(lines):
@@ -101,10 +111,10 @@ def _without_name_lists(lines: list[Line], sheet_name: str, names: dict[str, lis
 def _without_axis_names(lines: list[Line]) -> list[Line]:
     """pandas puts the name of the rows on a line of its own under the header. It moves to the corner."""
     kept: list[Line] = []
-    for line in lines:
+    for line, following in pairwise([*lines, Line(0, [])]):
         under_header = kept and len(kept[-1].filled) > 1 and (len(kept) == 1 or not _holds_numbers(kept[-2]))
         is_alone = line.filled and line.filled == line.cells[:1]
-        if under_header and is_alone and (says(SOURCE_COLUMN, line.text) or says(TARGET_COLUMN, line.text)):
+        if under_header and is_alone and _names_rows(line.text, kept[-1], following):
             header = kept[-1]
             has_corner = len(header.cells) == len(lines[-1].cells)
             kept[-1] = Line(header.number, [line.text, *(header.cells[1:] if has_corner else header.cells)])
@@ -113,9 +123,15 @@ def _without_axis_names(lines: list[Line]) -> list[Line]:
     return kept
 
 
+def _names_rows(label: str, header: Line, following: Line) -> bool:
+    """A state with an empty row stands alone too, but then the header has it."""
+    is_over_state = len(following.cells) > 1 and following.cells[0] in header.cells[1:] and label not in header.cells
+    return says(SOURCE_COLUMN, label) or says(TARGET_COLUMN, label) or (is_over_state and not role_of(label))
+
+
 def _holds_numbers(line: Line) -> bool:
     """True too of a row with a slip in it, which must be reported, and not taken for a title."""
-    if _SETTING.fullmatch(line.text) or line.text.startswith("# "):
+    if line.is_remark:
         return False
     numbers = [cell for cell in line.filled if is_number(cell) or is_date(cell)]
     words = len(line.filled) - len(numbers)
@@ -132,7 +148,7 @@ def _stacked(lines: list[Line], is_spaced: bool, choices: Choices) -> list[Block
             is_open = False
         elif is_open and _continues(blocks[-1], line, following):
             blocks[-1].body.append(line)
-        elif _holds_numbers(line) and not (is_spaced and _is_numbered_title(line, following)):
+        elif _holds_numbers(line) and not _is_title(line, following, is_spaced):
             blocks.append(_begun(above, line, is_spaced))
             above = []
             is_open = True
@@ -144,13 +160,17 @@ def _stacked(lines: list[Line], is_spaced: bool, choices: Choices) -> list[Block
         if len(above[0].filled) == len(last.filled) > 1 and not is_spaced:
             raise InputError(f"Line {above[0].number} has no numbers: {quoted(above[0].text)}.")
         choices.note(f"Skipped {quoted(above[0].text)}, below the table.")
-    return _rejoined(blocks)
+    return _rejoined(blocks, {line.number: line for line in lines if line.cells})
 
 
-def _is_numbered_title(line: Line, following: Line) -> bool:
-    """Such as `Table 2`, where spaces part the cells."""
+def _is_title(line: Line, following: Line, is_spaced: bool) -> bool:
+    """Such as `Table 2` where spaces part the cells, or a line that gives the size of a square table of decimals."""
+    is_size = len(line.filled) <= 2 and set(line.filled) == {str(len(following.filled))} != {"1"}
+    if is_size and any("." in cell for cell in following.cells):
+        return True
     is_like_next = len(following.cells) == len(line.cells) and _holds_numbers(following)
-    return sum(map(is_number, line.cells)) == 1 and not is_number(line.cells[0]) and not is_like_next
+    is_numbered = sum(map(is_number, line.cells)) == 1 and not is_number(line.cells[0])
+    return is_spaced and is_numbered and not is_like_next
 
 
 def _continues(block: Block, line: Line, following: Line) -> bool:
@@ -184,7 +204,7 @@ def _begun(above: list[Line], first: Line, is_spaced: bool) -> Block:
 def _is_header(line: Line, first: Line, is_spaced: bool) -> bool:
     """Otherwise it is a title."""
     numbers = sum(map(is_number, first.cells))
-    if line.text.startswith("# ") or _SETTING.fullmatch(line.text):
+    if line.is_remark or all(map(is_number, line.filled)):
         return False
     if len(line.filled) == 1:
         column = line.cells.index(line.text)
@@ -196,8 +216,8 @@ def _is_header(line: Line, first: Line, is_spaced: bool) -> bool:
     return len(first.cells) - len(line.cells) in (0, 1) or len(line.filled) in (numbers, numbers + 1)
 
 
-def _rejoined(blocks: list[Block]) -> list[Block]:
-    """Mends a table that has an empty line in it."""
+def _rejoined(blocks: list[Block], with_cells: dict[int, Line]) -> list[Block]:
+    """Mends a table that has an empty line in it. A line of empty cells that makes it square is a row of zeros."""
     groups: list[list[Block]] = []
     for block in blocks:
         is_bare = not block.above and not block.header
@@ -212,12 +232,11 @@ def _rejoined(blocks: list[Block]) -> list[Block]:
         has_own_labels = len(set(labels)) == len(labels) and not any(map(is_number, labels))
         has_own_labels |= bool(group[0].header and set(labels) <= set(group[0].header.cells))
         width = len(body[0].cells)
+        span = [with_cells[number] for number in range(body[0].number, body[-1].number + 1) if number in with_cells]
         if has_own_labels or len(body) in (width, len(group)):
             mended.append(Block(group[0].above, body, group[0].header))
-        elif not group[0].header and body[-1].number - body[0].number + 1 == width:
-            by_number = {line.number: line for line in body}
-            numbers = range(body[0].number, body[-1].number + 1)
-            mended.append(Block(group[0].above, [by_number.get(n, Line(n, [""] * width)) for n in numbers]))
+        elif not group[0].header and len(span) == width:
+            mended.append(Block(group[0].above, span))
         else:
             mended += group
     return mended

@@ -35,7 +35,7 @@ class Choices:
         if chosen not in options:
             chosen = best or next(iter(options))
             self.doubt(doubt)
-        if len(options) > 1:
+        if len(options) > 1 and all(question.key != key for question in self.questions):
             self.questions.append(Question(key, label, options, chosen))
         return chosen
 

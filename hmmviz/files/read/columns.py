@@ -9,7 +9,8 @@ from itertools import pairwise
 import numpy as np
 
 from hmmviz.files.read.choices import Choices
-from hmmviz.files.read.labels import counts_up, is_date, is_number, is_numbering, is_total
+from hmmviz.files.read.labels import GAPS, counts_up, is_date, is_number, is_numbering, is_total
+from hmmviz.files.read.printouts import refuse_cut_short
 from hmmviz.files.read.rows import Rows, Sheet
 from hmmviz.files.read.titles import TIME_COLUMN, names_a_column, says
 from hmmviz.model.errors import InputError, quoted
@@ -18,15 +19,17 @@ from hmmviz.text.document import counted, listed
 
 IsValue = Callable[[str], bool]
 
-GAPS = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"])
 # The rows and columns that are looked at to tell what a column holds.
 SAMPLE = 200
 MOST_COLUMNS = 50
 MOST_TITLES = 12
+LONGEST_HEAD = 10_000
 
-FIRST_LINES = {"header": "A header", "data": "Data"}
+FIRST_LINES = {"header": "A header", "title": "A title", "data": "Data"}
 EMPTY_LINES = {"gap": "Missing values", "break": "The end of a sequence", "skip": "Nothing"}
 
+_LENGTH = re.compile(r"[TNL] ?= ?\d+")
+_SUMMARY = re.compile(r"mean|average|median", re.IGNORECASE)
 _UNIT = re.compile(r"|-|[(\[].*[)\]]")
 
 
@@ -81,9 +84,11 @@ def chosen_sheet(sheets: Sequence[Sheet], merit: Callable[[Sheet], int], choices
     return sheet
 
 
-def columns_of(sheet: Sheet, is_value: IsValue, choices: Choices) -> Columns:
-    """`is_value` says whether a cell is, or nearly is, one that the caller expects among the data."""
-    rows = _without_comments(sheet, is_value, choices)
+def columns_of(sheet: Sheet, is_value: IsValue, choices: Choices, names: Sequence[str] = ()) -> Columns:
+    """`is_value` says whether a cell is, or nearly is, one that the caller expects. `names` are never marks."""
+    if "..." not in names:
+        refuse_cut_short(sheet)
+    rows = _without_comments(sheet, names, choices)
     if not rows.filled.any():
         raise InputError("The file holds no observations.")
     if sheet.is_worksheet:
@@ -93,18 +98,21 @@ def columns_of(sheet: Sheet, is_value: IsValue, choices: Choices) -> Columns:
     has_gap_after = np.diff(filled[: MOST_TITLES + 1], append=filled[-1]) > 1
     titles, has_header = _top(head, has_gap_after.tolist(), is_value, sheet.delimiter == " ")
 
-    if titles or has_header or (head[0] == ["0"] and len(head) > 1):
-        best = "header" if titles or has_header else "data"
-        if choices.ask("header", f"The first line, {quoted(' '.join(head[0]))}, is", FIRST_LINES, best) != best:
-            titles = 0
-            has_header = best == "data"
+    if titles or has_header or (len(head) > 1 and (head[0] == ["0"] or not any(map(is_value, head[0])))):
+        best = "title" if titles else ("header" if has_header else "data")
+        meaning = choices.ask("header", f"The first line, {quoted(' '.join(head[0]))}, is", FIRST_LINES, best)
+        if meaning != best:
+            titles = int(meaning == "title")
+            has_header = meaning == "header"
     if titles:
         choices.note(f"Skipped {listed([quoted(' '.join(row)) for row in head[:titles]], 3)}, above the data.")
     header: list[str] = []
     top = filled[titles]
     if has_header:
         header = rows.row(top)
-        if not sheet.is_worksheet and rows.widths[filled[titles + 1]] == len(header) + 1:
+        first, *rest = rows.row(filled[titles + 1])
+        is_row_name = not is_number(first) or first in ("0", "1") or f'"{first}"' in sheet.text[:LONGEST_HEAD]
+        if not sheet.is_worksheet and len(rest) == len(header) and is_row_name:
             header = ["", *header]  # R writes no label above its row names.
         choices.note(f"Took {quoted(' '.join(head[titles]))} for a header.")
         top += 1
@@ -122,7 +130,8 @@ def _trimmed(row: list[str]) -> list[str]:
     return row[: max((position + 1 for position, cell in enumerate(row) if cell), default=0)]
 
 
-def _without_comments(sheet: Sheet, is_value: IsValue, choices: Choices) -> Rows:
+def _without_comments(sheet: Sheet, names: Sequence[str], choices: Choices) -> Rows:
+    hashed_names = [name for name in names if name.startswith("#")]
     rows = sheet.rows
     if sheet.text and "#" not in sheet.text:
         return rows
@@ -131,7 +140,7 @@ def _without_comments(sheet: Sheet, is_value: IsValue, choices: Choices) -> Rows
         return cell[:1] == "#" and (cell[1:2] in (" ", "#") or (cell == "#" and sheet.delimiter == " "))
 
     firsts = rows.column(0)
-    comments = {cell for cell in set(firsts) if starts_comment(cell) and not is_value(cell.split()[0])}
+    comments = {cell for cell in set(firsts) if starts_comment(cell) and not any(map(cell.startswith, hashed_names))}
     if not comments:
         return rows
     is_comment = np.fromiter(map(comments.__contains__, firsts), bool)
@@ -146,7 +155,9 @@ def _top(head: list[list[str]], has_gap_after: list[bool], is_value: IsValue, is
     usual_width = max(widths, key=lambda width: (widths[width], width), default=0)
 
     def is_datum(cell: str) -> bool:
-        return bool(cell) and (cell in GAPS or occurrences[cell] > 1 or is_number(cell) or is_value(cell))
+        return bool(cell) and (
+            cell in GAPS or occurrences[cell] > 1 or is_number(cell) or is_date(cell) or is_value(cell)
+        )
 
     for position, (row, below) in enumerate(pairwise(head[: MOST_TITLES + 1])):
         words = [cell for cell in row if cell]
@@ -154,6 +165,10 @@ def _top(head: list[list[str]], has_gap_after: list[bool], is_value: IsValue, is
         is_as_wide = len(row) >= usual_width - 1 and (len(words) > 1 or usual_width <= 2) and is_table
         named = [cell for cell in words if names_a_column(cell) and not is_datum(cell)]
         is_above_header = any(names_a_column(cell) and not is_datum(cell) for cell in below) and len(below) > 1
+        if is_spaced and (
+            _LENGTH.fullmatch(" ".join(row)) or (named and _is_phrase_over(row, head[position + 1 :], is_value))
+        ):
+            continue
         if is_as_wide and (
             _is_default_header(row, below, is_value) or (named and (len(named) > 1 or not is_above_header))
         ):
@@ -178,6 +193,14 @@ def _top(head: list[list[str]], has_gap_after: list[bool], is_value: IsValue, is
     return min(len(head) - 1, MOST_TITLES), False
 
 
+def _is_phrase_over(row: list[str], body: list[list[str]], is_value: IsValue) -> bool:
+    """Whether words such as `My rolls` stand over lines of nothing but data, and so head no columns."""
+    is_numbered = len(body) > 1 and _has_row_names(body)
+    is_aligned = len(body) > 1 and len(row) == len(body[0])
+    is_data = all(not is_aligned if is_number(cell) else is_value(cell) for cell in body[0])
+    return not all(map(names_a_column, row)) and not is_numbered and is_data
+
+
 def _has_row_names(body: list[list[str]]) -> bool:
     return counts_up([row[0] for row in body])
 
@@ -194,7 +217,7 @@ def _is_default_header(row: list[str], below: list[str], is_value: IsValue) -> b
 def _are_units(row: list[str], is_value: IsValue) -> bool:
     return (
         all(map(_UNIT.fullmatch, row))
-        and any(len(cell) > 2 for cell in row)
+        and (not row[0] or any(len(cell) > 2 for cell in row))
         and not any(map(is_value, filter(None, row)))
     )
 
@@ -210,7 +233,7 @@ def _without_footer(columns: Columns, is_value: IsValue, choices: Choices) -> Co
     while len(used) > 1 and len(columns.header) > 1:
         words = [cell for cell in rows.row(used[-1]) if cell]
         is_note = len(words) == 1 and (":" in words[0] or words[0].count(" ") > 1) and not is_date(words[0])
-        if not words or is_value(words[0]) or not (is_note or is_total(words[0])):
+        if not words or is_value(words[0]) or not (is_note or is_total(words[0]) or _SUMMARY.fullmatch(words[0])):
             break
         choices.note(f"Skipped {quoted(' '.join(words))}, below the data.")
         used = used[:-1]

@@ -18,17 +18,23 @@ SAMPLE_WIDTH = 2000
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"[-−]?\d+,\d+(e[-+]?\d+)?%?", re.IGNORECASE)
 _ONLY_A_DECIMAL = re.compile(r"0,.*|[-−].*|.*%")
+_COMMENT = re.compile(r"# (?![^,;\t]*[,;\t][\d.]+\b).*")
 _GUARD = re.compile(r"^'(?='*[=+\-@])")
 
 
 def delimiter_of(lines: list[str], names: Collection[str] = ()) -> str:
     """The first delimiter that half the lines have, if any. One that is part of a name in `names` is passed over."""
-    filled = (line for line in lines if line.strip() and not line.startswith("# "))
+    filled = (line for line in lines if line.strip() and not _COMMENT.fullmatch(line))
     sample = [_QUOTED.sub("x", line[:SAMPLE_WIDTH]).strip(" ") for line in islice(filled, SAMPLE_LINES)]
     # Titles and notes are prose, and say nothing about the table.
     numeric = [line for line in sample if re.search(r"[\d%][\s,;|]*$", line)]
     telling = numeric if 3 * len(numeric) >= len(sample) else sample
-    for delimiter in DELIMITERS:
+
+    def is_uneven(delimiter: str) -> bool:
+        return delimiter == " " or len({line.count(delimiter) for line in sample}) > 1
+
+    # One that every line has equally often comes first, as the others may be part of a name.
+    for delimiter in sorted(DELIMITERS, key=lambda delimiter: delimiter != "\t" and is_uneven(delimiter)):
         having = sum(delimiter in line.strip() for line in telling)
         if not having or 2 * having < len(telling):
             continue

@@ -5,15 +5,25 @@ from fractions import Fraction
 
 from hmmviz.files.read.choices import Choices
 from hmmviz.files.read.labelling import entry
-from hmmviz.files.read.labels import counts_up, is_number, plain_label
+from hmmviz.files.read.labels import counts_up, is_number, is_numbering, plain_label
 from hmmviz.files.read.matrix import Matrix
 from hmmviz.files.read.rows import Rows, Sheet
-from hmmviz.files.read.titles import SOURCE_COLUMN, SYMBOL_COLUMN, TARGET_COLUMN, WEIGHT_COLUMN, says
+from hmmviz.files.read.titles import (
+    SOURCE_COLUMN,
+    SYMBOL_COLUMN,
+    TARGET_COLUMN,
+    WEIGHT_COLUMN,
+    is_start,
+    names_a_column,
+    says,
+)
 from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.limits import MAX_STATES, check_names
 
 MOST_TITLES = 5
 LAYOUTS = {"edges": "From, to and weight", "matrix": "A row of a matrix"}
+
+_ARROWS = {"->", "-->", "=>", "→"}
 
 
 def edge_matrix(sheet: Sheet, choices: Choices) -> Matrix | None:
@@ -25,16 +35,20 @@ def edge_matrix(sheet: Sheet, choices: Choices) -> Matrix | None:
             return _matrix(rows[top + 1 :], *columns)
     has_header = not any(map(is_number, rows.row(0))) and len(rows) > 1
     body = rows[1:] if has_header else rows
-    if not _could_be_edges(body):
+    if body.width == 4 and set(body.column(1)) <= _ARROWS:
+        return _matrix(body, 0, 2, 3)
+    if not _could_be_edges(body) or (has_header and any(map(names_a_column, rows.row(0)))):
         return None
-    sources = body.column(0)
     matrix = _matrix(body, 0, 1, 2)
     doubt = ""
-    if len(body) == 3 and all(map(is_number, sources)):
+    if all(map(is_number, body.column(0) + body.column(1))):
         as_written = Matrix(tuple(tuple(entry(cell, 1) for cell in row) for row in body))
-        if as_written.rows_sum_to_one or max(matrix.height, matrix.width) > 3:
+        is_weak = not matrix.rows_sum_to_one and (len(body) < 3 or not counts_up(_sorted_states(matrix)))
+        if as_written.rows_sum_to_one or is_weak:
             return None
-        if not matrix.rows_sum_to_one:
+        if len(body) == 3 and not matrix.rows_sum_to_one:
+            if matrix.height > 3:
+                return None
             doubt = "This may be a 3 × 3 matrix or an edge list. Label its columns, as from, to and count for edges."
     if choices.ask("edges", "Each line is", LAYOUTS, "matrix" if doubt else "edges", doubt) == "matrix":
         return None
@@ -42,8 +56,12 @@ def edge_matrix(sheet: Sheet, choices: Choices) -> Matrix | None:
     return matrix
 
 
+def _sorted_states(matrix: Matrix) -> list[str]:
+    return sorted(matrix.row_labels or (), key=int)
+
+
 def _named_columns(header: list[str], first: list[str]) -> tuple[int, int, int | None] | None:
-    if len(header) > 6:
+    if len(header) > 6 or is_numbering([label for label in header if label]):
         return None
     header = [""] * (len(first) - len(header)) + header
     source, target, symbol, weight = (
@@ -66,10 +84,11 @@ def _could_be_edges(body: Rows) -> bool:
     sources, targets, weights = (list(map(plain_label, body.column(column))) for column in range(3))
     names = {*sources, *targets}
     has_fraction = any(is_number(name) and not name.isdecimal() for name in names)
-    if has_fraction or len(names) > MAX_STATES or not all(map(is_number, weights)):
+    has_corner = not is_number(sources[0]) and not is_start(sources[0]) and all(map(is_number, sources[1:] + targets))
+    if has_fraction or has_corner or len(names) > MAX_STATES or not all(map(is_number, weights)):
         return False
     is_each_once = len(set(zip(sources, targets))) == len(body)
-    is_indexed = counts_up(sources) and any(weight != "1" for weight in weights)
+    is_indexed = counts_up(sources) and (len(body) == 2 or any(weight != "1" for weight in weights))
     is_negative = any(weight[0] in "-−" for weight in weights)
     is_one_family = 2 * len(set(targets) & set(sources)) >= min(len(set(sources)), len(set(targets)))
     return is_each_once and is_one_family and not is_indexed and not is_negative
@@ -86,7 +105,9 @@ def _matrix(body: Rows, source: int, target: int, weight: int | None) -> Matrix:
     sources = list(dict.fromkeys(start for start, _ in totals))
     targets = list(dict.fromkeys(end for _, end in totals))
     if set(sources) & set(targets):
-        sources = targets = list(dict.fromkeys([*sources, *targets]))
+        starts = [name for name in sources if is_start(name) and name not in targets]
+        sources = list(dict.fromkeys([*sources, *targets]))
+        targets = [name for name in sources if name not in starts]
     check_names(sources, targets)
     weights = {step: Fraction(count) for step, count in totals.items()}
     if weight is not None:

@@ -3,6 +3,7 @@
 import re
 
 from hmmviz.files.read.choices import Choices
+from hmmviz.files.read.printouts import is_r_session
 from hmmviz.files.read.sheets import lines_of
 from hmmviz.files.read.symbols import Names, Passage
 from hmmviz.model.errors import InputError, quoted
@@ -12,19 +13,22 @@ from hmmviz.model.names import MISSING
 MOST_TITLES = 12
 ALIGNMENT_GAPS = {"missing": "Missing, in their places", "removed": "Removed"}
 
+# Of a table that has a label such as `>10` in its first column.
+_TABLE_ROW = re.compile(r">[^,;\t]*[,;\t]|>=? ?[\d.]+ ?\w{0,2}( +[\d.]|$)")
+
 
 def _is_header(line: str, symbols: Names) -> bool:
     """A symbol may be `>10`."""
-    return line.startswith(">") and not symbols.count(line)
+    starts_with_name = any(line.startswith(name) for name in symbols.marked)
+    return line.startswith(">") and not line.startswith(">>") and not (starts_with_name and symbols.count(line))
 
 
 def is_fasta(text: str, symbols: Names) -> bool:
     head = [line.strip() for line in text[:20_000].split("\n") if line.strip()][:MOST_TITLES]
     headers = [line for line in head if _is_header(line, symbols)]
-    # Such a line may also be a row of a table that has `>10` in its first column.
-    return bool(headers) and not any(
-        re.match(r">=? ?[\d.]+ ?\w{0,2}([,;\t]|$)", line) and line != head[0] for line in headers[:1]
-    )
+    if not headers or is_r_session("\n".join(head)):
+        return False
+    return headers[0] == head[0] or not _TABLE_ROW.match(headers[0])
 
 
 def fasta_passages(text: str, symbols: Names, choices: Choices) -> list[Passage]:
@@ -43,11 +47,12 @@ def fasta_passages(text: str, symbols: Names, choices: Choices) -> list[Passage]
     ]
     return [
         Passage(name, [body] if body.strip() else [], typed=True, place=f"Record {quoted(name)} at line {start + 1}")
-        for name, body, start in zip(names, _without_gaps(bodies, symbols, choices), starts)
+        for name, body, start in zip(names, without_gaps(bodies, symbols, choices), starts)
     ]
 
 
-def _without_gaps(bodies: list[str], symbols: Names, choices: Choices) -> list[str]:
+def without_gaps(bodies: list[str], symbols: Names, choices: Choices) -> list[str]:
+    """Typed text would drop these marks, as it does in `B-I-S`."""
     marks = [mark for mark in "-." if not any(mark in name for name in symbols.names)]
     present = [mark for mark in marks if any(mark in body for body in bodies)]
     if not present:

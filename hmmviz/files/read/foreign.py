@@ -9,6 +9,8 @@ _UNPACK = "Unpack it, and open the file inside"
 _COPY = "Copy the table out of it, and paste that"
 _AS_FASTA = "Save the sequences as FASTA"
 _AS_CSV = "Write its tables as CSV, or print them and paste that"
+_OWN_FORMAT = "a course's own format, with each table on one line after its size"
+_AS_ROWS = "Write each table as rows, under the titles Transitions, Emissions and Start"
 
 # How a file starts, what it then is, and the remedy.
 _SIGNATURES = (
@@ -26,6 +28,8 @@ _SIGNATURES = (
     (rb"PAR1\x15|\x89HDF|RD[AX]\d\n", "a Parquet, HDF5 or R data file", _AS_CSV),
     (rb'\s*\{\s*"cells"\s*:', "a Jupyter notebook", _COPY),
     (rb"# STOCKHOLM|CLUSTAL ", "an alignment (Stockholm or Clustal)", _AS_FASTA),
+    (rb"(%[^\n]*\n|[\s$]|\\\[|\w+ ?=)*\\(begin|documentclass)\b", "LaTeX", "Paste its numbers without the commands"),
+    (rb"\d+ \d+( [\d.]+){4,}\s+?\d+ \d+( [\d.]+){4,}\s+?1 \d+( [01]\.\d+)+\s*\Z", _OWN_FORMAT, _AS_ROWS),
     (rb"HMMER\d", "a HMMER profile", _AS_CSV),
     (rb"LOCUS {3}|ID {3}\w+;", "a GenBank or EMBL record", _AS_FASTA),
     (rb"@[^\n]*\n[ACGTN]+\r?\n\+", "FASTQ", _AS_FASTA),

@@ -1,5 +1,6 @@
 """A column with one observation a row, split into its sequences."""
 
+from collections.abc import Hashable, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -8,7 +9,8 @@ from hmmviz.files.read.choices import Choices
 from hmmviz.files.read.columns import Columns, without_empty_lines
 from hmmviz.files.read.rows import Rows
 from hmmviz.files.read.symbols import Passage
-from hmmviz.files.read.titles import GROUP_COLUMN, STATE_COLUMN
+from hmmviz.files.read.times import in_time_order
+from hmmviz.files.read.titles import GROUP_COLUMN, RISING_COLUMN, STATE_COLUMN
 from hmmviz.model.limits import check_sequence_count
 
 WHOLE = "none"
@@ -19,21 +21,32 @@ def group_column(columns: Columns, observed: int, truth: int | None) -> int | No
     """The column that names each row's sequence: by its header, or as one that stays the same for runs of rows."""
     others = [position for position in columns.samples if position not in (observed, truth)]
     for position in columns.headed(GROUP_COLUMN):
-        cells = columns.samples[position]
         # An id that no two rows share numbers the rows.
-        if position in others and (len(set(cells)) < len(cells) or not all(cells)):
+        if position in others and (
+            _repeats(columns.samples[position]) or _repeats(columns.filled_rows.column(position))
+        ):
             return position
+    clocks = [position for position in others if columns.is_time(position)]
     for position in others:
-        if position < observed and not columns.is_time(position) and position not in columns.headed(STATE_COLUMN):
-            runs = [name for name, _ in groupby(filter(None, columns.samples[position]))]
-            if len(set(runs)) == len(runs) and 2 * len(runs) <= len(columns.samples[position]):
+        # Alone, a column such as “trial” may number the sequences.
+        is_clock = position in clocks and (len(clocks) > 1 or position in columns.headed(RISING_COLUMN))
+        if position < observed and not is_clock and position not in columns.headed(STATE_COLUMN):
+            cells = columns.samples[position]
+            runs = [name for name, _ in groupby(filter(None, cells))]
+            if len(set(runs)) == len(runs) and 3 * len(runs) <= 2 * len(cells):
                 return position
     return None
 
 
+def _repeats(cells: Sequence[Hashable]) -> bool:
+    return len(set(cells)) < len(cells) or "" in cells
+
+
 def column_passages(columns: Columns, observed: int, truth: int | None, choices: Choices) -> list[Passage]:
     group = group_column(columns, observed, truth)
-    clocks = [position for position in columns.samples if position != observed and columns.is_time(position)]
+    clocks = [
+        position for position in columns.samples if position not in (observed, group) and columns.is_time(position)
+    ]
     meaning = ""
     if group is not None or clocks:
         meaning = "skip"
@@ -48,10 +61,18 @@ def column_passages(columns: Columns, observed: int, truth: int | None, choices:
         options[RESTARTS] = f"Where {columns.name(clocks[0])} starts again"
         best = RESTARTS
     doubt = ""
+    for position, cells in columns.samples.items():
+        if position == group or (position not in (observed, truth, *clocks) and _repeats(cells)):
+            options[str(position)] = f"By {columns.name(position)}"
+    times = list(zip(*(columns.samples[clock] for clock in clocks)))
+    if best == WHOLE and len(options) > 1 and _repeats(times) and not follows_break.any():
+        best = list(options)[1]
+        doubt = "Several rows have the same time. If they are of different sequences, head a column “sequence”."
     if group is not None:
-        options[str(group)] = f"By {columns.name(group)}"
+        doubt = ""
         best = str(group)
-        is_clear = group in columns.headed(GROUP_COLUMN) or restarts.any() or columns.samples[group][0].isdecimal()
+        is_numbered = not columns.header and columns.samples[group][0].isdecimal()
+        is_clear = group in columns.headed(GROUP_COLUMN) or restarts.any() or is_numbered
         if not is_clear and len(set(rows.column(group))) > 1:
             doubt = f"It is not clear whether {columns.name(group)} names sequences. Head it “sequence”, or remove it."
     split = choices.ask("split", "Split into sequences", options, best, doubt)
@@ -71,7 +92,7 @@ def column_passages(columns: Columns, observed: int, truth: int | None, choices:
     are_initials = not columns.header and all(len(cell) <= 1 for cell in columns.samples[observed])
     passages = []
     for number, members in enumerate(np.split(order, cuts)):
-        part = rows[members]
+        part = in_time_order(columns, rows[members], clocks, choices)
         states = [] if truth is None else part.column(truth)
         name = names[number] if names else ""
         passages.append(Passage(name, part.column(observed), are_initials, states, lines=part.lines))

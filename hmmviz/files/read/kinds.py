@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import filterfalse, islice
 
 from hmmviz.files.read.choices import Choices
-from hmmviz.files.read.columns import GAPS, SAMPLE
+from hmmviz.files.read.columns import SAMPLE
 from hmmviz.files.read.labels import is_date, is_number, is_numbering
 from hmmviz.files.read.parts import could_be_transitions, is_vector, names_states_twice
 from hmmviz.files.read.rows import Sheet
@@ -12,7 +13,7 @@ from hmmviz.files.read.sequences import sheet_passages
 from hmmviz.files.read.series import series_in
 from hmmviz.files.read.symbols import Names, whole_number
 from hmmviz.files.read.tables import Tables
-from hmmviz.files.read.titles import TIME_COLUMN, names_a_column, role_of, says
+from hmmviz.files.read.titles import GROUP_COLUMN, TARGET_COLUMN, TIME_COLUMN, names_a_column, role_of, says
 from hmmviz.files.read.words import is_prose
 from hmmviz.model.errors import InputError
 from hmmviz.model.limits import MAX_STATES
@@ -39,8 +40,11 @@ def kinds_of(sheets: Sequence[Sheet], tables: Tables | None, model: Model) -> li
     numbers = {whole_number(cell) for cell in cells if is_number(cell)}
     are_words = 2 * sum(map(is_number, cells)) <= len(cells)
     are_whole = all(number.lstrip("-").isdecimal() for number in numbers)
-    are_like_a_die = are_whole and all(len(number) < 4 and abs(int(number)) <= FEW_NUMBERS for number in numbers)
-    are_digit_runs = are_whole and all(len(number) > 15 for number in numbers)
+    are_like_a_die = (
+        are_whole and not are_words and all(len(number) < 4 and abs(int(number)) <= FEW_NUMBERS for number in numbers)
+    )
+    are_repeated_words = are_words and len(set(cells)) < len(cells)
+    are_digit_runs = are_whole and not are_words and all(len(number) > 15 for number in numbers)
     could_be_symbols = bool(cells) and (is_readable or are_words or (are_whole and len(numbers) <= MOST_NUMBERS))
 
     is_model = _is_surely_a_model(tables) if tables else _is_broken_matrix(heads)
@@ -51,13 +55,11 @@ def kinds_of(sheets: Sequence[Sheet], tables: Tables | None, model: Model) -> li
         ("sequences", is_readable and not (tables and _has_own_labels(tables))),
         ("text", is_prose(sheets[0].text)),
         ("tables", bool(tables and _is_likely_counts(tables))),
-        (
-            "sequences",
-            could_be_symbols and not is_model and (are_like_a_die or are_digit_runs) and not (are_words and is_series),
-        ),
+        ("sequences", could_be_symbols and not is_model and (are_like_a_die or are_digit_runs or are_repeated_words)),
         ("series", is_series),
         ("sequences", could_be_symbols and (is_readable or not is_model)),
         ("tables", could_be_counts),
+        ("text", not is_model and not is_series and are_words and bool(cells and sheets[0].text)),
     ]
     return list(dict.fromkeys(kind for kind, applies in ranked if applies)) or ["sequences"]
 
@@ -67,7 +69,8 @@ def _observed_cells(heads: Sequence[Sheet], model: Model) -> list[str]:
         passages = sheet_passages(heads, model, Choices())
     except InputError:
         return []
-    return [cell for passage in passages for cell in passage.cells[:SAMPLE] if cell not in GAPS][: 5 * SAMPLE]
+    cells = (cell for passage in passages for cell in passage.cells[:SAMPLE])
+    return list(islice(filterfalse(Names(model.alphabet).is_gap, cells), 5 * SAMPLE))
 
 
 def _is_series(heads: Sequence[Sheet]) -> bool:
@@ -83,7 +86,8 @@ def _is_surely_a_model(tables: Tables) -> bool:
     for titled in tables.matrices:
         matrix = titled.matrix
         has_sums = matrix.rows_sum_to_one or matrix.needs_transposing
-        if has_sums and not matrix.holds_counts and min(matrix.height, matrix.width) <= MAX_STATES:
+        is_labelled = matrix.row_labels and matrix.column_labels and matrix.width > 1
+        if has_sums and (is_labelled or not matrix.holds_counts) and min(matrix.height, matrix.width) <= MAX_STATES:
             return True
         is_numbered = is_numbering(matrix.column_labels or "x") and matrix.height != matrix.width
         if (names_states_twice(matrix) and not is_numbered) or (titled.role and not is_vector(matrix)):
@@ -99,8 +103,10 @@ def _has_own_labels(tables: Tables) -> bool:
     titled = tables.matrices[0]
     rows = titled.matrix.row_labels or ()
     columns = titled.matrix.column_labels or ()
-    is_data = says(TIME_COLUMN, titled.corner) or (
-        any(map(names_a_column, columns)) and not all(len(label) == 1 for label in columns)
+    is_data = (
+        says(TIME_COLUMN, titled.corner)
+        or says(GROUP_COLUMN, titled.corner)
+        or (any(map(names_a_column, columns)) and not all(len(label) == 1 for label in columns))
     )
     are_times = any(is_date(label) or label[:4].isdecimal() for label in rows) or is_numbering(rows)
     return len(columns) > 1 and len(rows) <= MAX_STATES and not is_data and not are_times
@@ -115,6 +121,8 @@ def _is_likely_counts(tables: Tables) -> bool:
 def _is_broken_matrix(heads: Sequence[Sheet]) -> bool:
     """Whether a file that does not read as tables was meant as some, so that the fault in it is what to report."""
     for sheet in heads:
+        if sheet.rows.filled.any() and any(says(TARGET_COLUMN, cell) for cell in sheet.rows.row(0)[1:3]):
+            return True
         rows = [[cell for cell in row[:SAMPLE] if cell] for row in sheet.rows[sheet.rows.filled > 0]]
         shares = [sum(cell.startswith(("0.", "0,", ".")) or cell.endswith("%") for cell in row) for row in rows]
         is_short = len(rows) <= min(MAX_STATES + 10, 3 * sheet.rows.width + 3)

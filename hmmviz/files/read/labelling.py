@@ -8,11 +8,13 @@ import numpy as np
 
 from hmmviz.files.read.blocks import Block, Line
 from hmmviz.files.read.choices import Choices
-from hmmviz.files.read.labels import all_among, counts_up, is_date, is_number, is_total, plain_label, positions
+from hmmviz.files.read.labels import GAPS, all_among, counts_up, is_date, is_number, is_total, plain_label, positions
 from hmmviz.files.read.matrix import Labels, Matrix
 from hmmviz.files.read.titles import is_start
 from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.probability import parse_number
+
+LAST_COLUMNS = {"totals": "Totals", "entries": "Entries"}
 
 _ZEROS = ("", "-", "–", "—")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,](?!000)\d{3}")
@@ -21,6 +23,7 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,](?!000)\d{3}")
 def matrix_of(block: Block, choices: Choices) -> tuple[Matrix, str]:
     """The matrix, and the text in its corner."""
     header, body = _header_and_body(block)
+    body = [_without_empty_shares(line) for line in body]
     label_column = _label_column(header, body)
     columns = _entry_columns(header, body, label_column, choices)
     _refuse_thousands(body, columns)
@@ -31,6 +34,13 @@ def matrix_of(block: Block, choices: Choices) -> tuple[Matrix, str]:
     column_labels = header and _checked([Line(header.number, [header.cells[column]]) for column in columns])
     corner = header.cells[label_column] if header and label_column is not None else ""
     return _in_row_order(_without_totals(Matrix(exact, row_labels, column_labels), choices)), corner
+
+
+def _without_empty_shares(line: Line) -> Line:
+    """Dividing a row of zeros by its sum gives NaN throughout."""
+    label, *entries = line.cells
+    is_empty = len(entries) > 1 and GAPS.issuperset(entries) and "?" not in entries
+    return Line(line.number, [label, *[""] * len(entries)]) if is_empty else line
 
 
 def _header_and_body(block: Block) -> tuple[Line | None, list[Line]]:
@@ -66,16 +76,18 @@ def _names_columns_by_number(top: list[str], below: list[list[str]]) -> bool:
     if len(top) == len(below[0]) - 1:
         return True
     is_blank_diagonal = len(below) + 1 == len(top) and not any(row[n:][:1] != [""] for n, row in enumerate(below, 1))
-    if not top[0] and is_blank_diagonal:
+    if not top[0] and is_blank_diagonal and not (counts_up(labels) and labels == starts):
         return False
     if has_corner and any(position is not None for position in positions(starts, labels)):
         named = [start for start in starts if not is_start(start) and not is_total(start)]
         if all_among(named, labels) or all_among(labels, starts):
             return True
-    if not top[0] and all(starts) and (counts_up(starts) or not all(map(is_number, starts))):
-        return not counts_up(starts) or not any("." in label for label in labels)
-    fractions = (is_number(cell) and 0 < parse_number(cell) < 1 for row in below for cell in row)
-    if not all(label.isdecimal() for label in labels) or not any(fractions):
+    if not top[0] and all(starts):
+        are_counted = counts_up(starts) and not any("." in label for label in labels)
+        if are_counted or not all(map(is_number, starts)) or _follow_labels(below, 0):
+            return True
+    has_decimals = any(is_number(cell) and not cell.isdecimal() for row in below for cell in row)
+    if not all(cell.isdecimal() for cell in top[has_corner:] if cell) or not has_decimals:
         return False
     if sorted(labels) in (["0", "1"], ["1"], ["0"]):
         # These are probabilities too. As pandas' header, they are the one row more than a square has.
@@ -96,9 +108,13 @@ def _label_column(header: Line | None, body: list[Line]) -> int | None:
     starts = columns[first]
     # Row numbers, or a merged “From”, may stand before the labels.
     is_margin = counts_up(starts) or all(not cell or _is_word(cell) for cell in starts)
-    if len(used) > 2 and len(body) > 1 and is_margin and all(map(_is_word, columns[second])):
+    are_in_header = header and _is_word(header.cells[second]) and all_among(columns[second], header.cells[second:])
+    if len(used) > 2 and len(body) > 1 and is_margin and (all(map(_is_word, columns[second])) or are_in_header):
         return second
     if 2 * sum(map(_is_word, starts)) > len(body) or any(is_start(cell) or is_total(cell) for cell in starts):
+        return first
+    is_index = len(used) > 2 and len(body) > 1 and counts_up(starts)
+    if is_index and _follow_labels([line.cells for line in body], first):
         return first
     if header is None:
         return None
@@ -106,12 +122,18 @@ def _label_column(header: Line | None, body: list[Line]) -> int | None:
         return used[-1]
     corner, *labels = header.cells
     is_numbered = counts_up(starts) and len(body) > 1 and _is_word(corner) and not all(map(_is_word, labels))
-    exceeds_one = len(body) > 1 and counts_up(starts) and _rest_are_probabilities(body)
-    return first if not corner or all_among(starts, labels) or is_numbered or exceeds_one else None
+    return first if not corner or all_among(starts, labels) or is_numbered else None
 
 
-def _rest_are_probabilities(body: list[Line]) -> bool:
-    rests = [[cell or "0" for cell in line.cells[1:]] for line in body]
+def _follow_labels(rows: list[list[str]], column: int) -> bool:
+    """Whether the rows are probabilities only without this column."""
+    return _are_probabilities(rows, column + 1) and not _are_probabilities(rows, column)
+
+
+def _are_probabilities(rows: list[list[str]], first_column: int) -> bool:
+    rests = [[cell or "0" for cell in row[first_column:]] for row in rows]
+    if len(set(map(len, rests))) > 1:
+        return False
     if not all(is_number(cell) and abs(parse_number(cell)) <= 1 for rest in rests for cell in rest):
         return False
     return Matrix(tuple(tuple(map(parse_number, rest)) for rest in rests)).rows_sum_to_one
@@ -165,7 +187,8 @@ def entry(cell: str, line: int) -> Fraction:
 
 
 def _checked(labels: list[Line]) -> Labels:
-    names = tuple(plain_label(line.text) for line in labels)
+    colon = ":" if all(len(line.text) > 1 and line.text.endswith(":") for line in labels) else ""
+    names = tuple(plain_label(line.text.removesuffix(colon)) for line in labels)
     for line, name in zip(labels, names):
         if not name:
             raise InputError(f"Line {line.number} lacks a label that its neighbours have.")
@@ -176,15 +199,29 @@ def _checked(labels: list[Line]) -> Labels:
 
 
 def _without_totals(matrix: Matrix, choices: Choices) -> Matrix:
-    """A last row or column named as a total goes, unless it is no sum and is a state on both sides."""
-    has_row = _ends_with_totals(matrix)
-    has_column = _ends_with_totals(matrix.transposed())
+    """A last row or column of totals goes. One that is only named like them may be a state."""
+    has_column = _ends_with_totals(matrix.transposed()) and not matrix.rows_sum_to_one
+    is_state = not has_column and (matrix.row_labels or ("",))[-1] in (matrix.column_labels or ())
+    has_row = _ends_with_totals(matrix) and not is_state
+    if not has_row and not has_column and matrix.column_labels and _ends_with_sums(matrix):
+        label = quoted(matrix.column_labels[-1])
+        has_both = _ends_with_sums(matrix.transposed())
+        doubt = "" if has_both else f"The column {label} is the sum of the others. Head it “Total”, or move it."
+        has_column = choices.ask("totals", f"The column {label} holds", LAST_COLUMNS, doubt=doubt) == "totals"
+        has_row = has_column and has_both
     for is_present, noun in ((has_row, "row"), (has_column, "column")):
         if is_present and matrix.row_labels:
             choices.note(f"Skipped the {noun} of totals, {quoted(matrix.row_labels[-1])}.")
             matrix = matrix.only_rows(range(matrix.height - 1))
         matrix = matrix.transposed()
     return matrix
+
+
+def _ends_with_sums(matrix: Matrix) -> bool:
+    """Whatever its label. In a row of probabilities, the last may well be the sum of the others."""
+    values = matrix.values
+    is_telling = min(matrix.height + 1, matrix.width) > 2 and not (matrix.rows_sum_to_one or matrix.needs_transposing)
+    return is_telling and np.allclose(values[:, :-1].sum(axis=1), values[:, -1])
 
 
 def _ends_with_totals(matrix: Matrix) -> bool:

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from hmmviz.model.errors import InputError
 from hmmviz.model.probability import parse_number
 
+GAPS = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "np.nan", "NULL", "null", "None"])
+
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 _MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
 _DATE = re.compile(rf"\d+([-/.])\d\d?\1\d+([ T]\d.*)?|\d\d?[-.] ?{_MONTH}|{_MONTH}-\d\d", re.IGNORECASE)

@@ -6,11 +6,13 @@ from statistics import median
 import numpy as np
 
 from hmmviz.files.read.choices import Choices
-from hmmviz.files.read.columns import GAPS, MOST_COLUMNS, Columns
+from hmmviz.files.read.columns import MOST_COLUMNS, Columns
+from hmmviz.files.read.fasta import without_gaps
 from hmmviz.files.read.grouping import column_passages, group_column
 from hmmviz.files.read.labels import counts_up, is_number, is_numbering
 from hmmviz.files.read.symbols import Names, Passage
 from hmmviz.files.read.titles import GROUP_COLUMN, STATE_COLUMN, SYMBOL_COLUMN
+from hmmviz.files.read.words import are_runs
 from hmmviz.model.limits import check_sequence_count
 
 ACROSS = "rows"
@@ -20,6 +22,8 @@ LONGEST_NEW_NAME = 14
 
 _SEVERAL_COLUMNS = "Several columns could hold the symbols. Head one “symbol”, and any true states “state”."
 _ROW_NUMBERS = "The first column may be row numbers or symbols. Head the right column “symbol”."
+# `A-C-G` is three letters, but `AC-G` is a row of an alignment.
+_GAPPED_RUN = re.compile(r"(?!\w(-\w)*$)(?=.*(-|\..))[A-Za-z.-]+")
 _NUMBERED_SEQUENCE = re.compile(r"(seq(uence)?|series|run|chain|sample)\W?_?\d+", re.IGNORECASE)
 _NUMBERED_TIME = re.compile(r"(t|time|day|step|pos(ition)?|year|week|month|wave|obs|trial)?\W?_?\d+", re.IGNORECASE)
 
@@ -44,7 +48,7 @@ def passages_of(columns: Columns, symbols: Names, states: Names, choices: Choice
     if truth is not None:
         choices.note(f"Took {columns.name(truth)} for the true states.")
     if _holds_sequences(columns, position, symbols, choices):
-        return _joined(_cell_passages(columns, position, truth), choices)
+        return _joined(_cell_passages(columns, position, truth, symbols, choices), choices)
     return column_passages(columns, position, truth, choices)
 
 
@@ -55,7 +59,7 @@ def _is_rectangle(columns: Columns) -> bool:
 
 def _share(cells: list[str], names: Names, whole: bool = False) -> float:
     """How many of the cells read as these names."""
-    present = [cell for cell in cells[:40] if cell not in GAPS or names.has(cell)]
+    present = [cell for cell in cells[:40] if not names.is_gap(cell)]
     reads = names.has if whole else names.count
     return sum(bool(reads(cell)) for cell in present) / len(present) if present else 0
 
@@ -95,6 +99,7 @@ def _likeliest_under_header(columns: Columns, readable: list[int]) -> tuple[str,
         [position for position in readable if position in free],
         # Under “sequence” there may be names of sequences, or the sequences themselves.
         [position for position in readable if not columns.is_time(position)][-1:] if not free else [],
+        [position for position in words if position not in hidden and position > max(others, default=-1)],
         [position for position in words if position not in hidden],
         [position for position in free if position not in hidden],
         free,
@@ -113,7 +118,7 @@ def _likeliest_without_header(columns: Columns, readable: list[int], symbols: Na
         if len(samples) == 2 and are_tags:
             return str(first), ""
         if height > 2 and counts_up(samples[first]):
-            return str(last), _ROW_NUMBERS
+            return str(last), _ROW_NUMBERS if _share(samples[first], symbols) == 1 else ""
         return ACROSS, _SEVERAL_COLUMNS if len(samples) == 2 and height > 4 else ""
     free = [position for position in samples if not columns.is_time(position)] or [last]
     # Beside a column that does not read, a lone letter is no short form of a symbol.
@@ -121,8 +126,9 @@ def _likeliest_without_header(columns: Columns, readable: list[int], symbols: Na
     candidates = [position for position in spelled_out if position in free]
     if not candidates:
         candidates = [position for position in free if not all(map(is_number, samples[position]))] or free
-        shared = set(samples[candidates[0]]) & set(samples[candidates[-1]])
-        return (ACROSS if len(candidates) > 1 and shared else str(candidates[0])), ""
+        first_cells = samples[candidates[0]]
+        are_alike = is_number(first_cells[0]) or set(first_cells) & set(samples[candidates[-1]])
+        return (ACROSS if len(candidates) > 1 and are_alike else str(candidates[0])), ""
     explained = {*candidates, group_column(columns, candidates[0], None)}
     unexplained = [samples[position] for position in free if position not in explained]
     if len(candidates) > 1 or any(_share(cells, symbols, whole=True) for cells in unexplained):
@@ -150,7 +156,9 @@ def _state_column(columns: Columns, observed: int, symbols: Names, states: Names
 
 def _holds_sequences(columns: Columns, position: int, symbols: Names, choices: Choices) -> bool:
     """Whether a cell is a whole sequence, and not one symbol."""
-    cells = [cell for cell in columns.samples[position] if cell not in GAPS] or ["?"]
+    cells = [cell for cell in columns.samples[position] if not symbols.is_gap(cell)]
+    if not cells:
+        return False
     several = [cell for cell in cells if symbols.count(cell) > 1]
     if 2 * len(several) >= len(cells):
         return True
@@ -162,18 +170,24 @@ def _holds_sequences(columns: Columns, position: int, symbols: Names, choices: C
     if any(map(symbols.has, cells)):
         return False
     is_alone = len(cells) == 1 and not columns.header
-    return is_alone or (median(map(len, cells)) > LONGEST_NEW_NAME and len(set(cells)) == len(cells))
+    is_long = median(map(len, cells)) > LONGEST_NEW_NAME or are_runs(cells) or position in columns.headed(GROUP_COLUMN)
+    return is_alone or (is_long and len(set(cells)) == len(cells))
 
 
-def _cell_passages(columns: Columns, position: int, truth: int | None) -> list[Passage]:
+def _cell_passages(
+    columns: Columns, position: int, truth: int | None, symbols: Names, choices: Choices
+) -> list[Passage]:
     rows = columns.filled_rows
     check_sequence_count(len(rows))
+    cells = rows.column(position)
+    if any(map(_GAPPED_RUN.fullmatch, cells)) and (symbols.are_letters or not any(map(symbols.count, cells[:40]))):
+        cells = without_gaps(cells, symbols, choices)
     naming = [other for other in (*columns.headed(GROUP_COLUMN), *columns.samples) if other not in (position, truth)]
     names = rows.column(naming[0]) if naming else [""] * len(rows)
     paths = [""] * len(rows) if truth is None else rows.column(truth)
     return [
         Passage(name or f"Line {line}", [cell] if cell else [], True, [path] if path else [], f"Line {line}")
-        for name, cell, path, line in zip(names, rows.column(position), paths, rows.lines.tolist())
+        for name, cell, path, line in zip(names, cells, paths, rows.lines.tolist())
     ]
 
 

@@ -5,18 +5,21 @@ from dataclasses import dataclass, field
 
 from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.limits import MAX_JSON_DEPTH
+from hmmviz.model.names import MISSING
 
-WRAPPED_WIDTH = 66
+# NumPy wraps at 75 characters, and one number may take 17.
+WRAPPED_WIDTH = 56
 
 _TOKEN = re.compile(
     r"""[^\S\n]*(?:
         (?P<skipped>\.\.\.[^\S\n]*\n | \#.*  | (?<!\d)%.*)
-      | (?P<text>(?<![\])\w])(?:"[^"\n]*" | '[^'\n]*'))
+      | (?P<text>(?<![\])\w])(?:"(?:[^"\n\\]|\\.)*" | '(?:[^'\n\\]|\\.)*'))
       | (?P<mark><- | [][(){},;:=\n])
       | (?P<word>[^][(){},;:=\s\#<]+(?:[ ]/[ ][\d.]+)? | <)
     )""",
     re.VERBOSE,
 )
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(\W))")
 _CLOSING = {"[": "]", "(": ")", "{": "}"}
 
 
@@ -46,12 +49,16 @@ Value = str | Group
 
 @dataclass(frozen=True)
 class Statement:
-    """`value` is None unless the statement is brackets or a call, and no more. `name` is what it assigns to."""
+    """`value` is None unless the statement is brackets or a call, and no more.
+
+    `name` is what it assigns to. `targets` are the calls that it assigns to, such as R's `rownames(P)`.
+    """
 
     line: int
     first_word: str
     name: str
     value: Group | None
+    targets: tuple[Group, ...] = ()
 
 
 def statements(text: str) -> list[Statement]:
@@ -69,9 +76,17 @@ def _tokens(text: str) -> list[Token]:
     for match in _TOKEN.finditer(text.rstrip()):
         kind = match.lastgroup or ""
         if kind != "skipped":
-            tokens.append(Token(kind, match[kind][1:-1] if kind == "text" else match[kind], line, match.end()))
+            tokens.append(Token(kind, _unquoted(match[kind]) if kind == "text" else match[kind], line, match.end()))
         line += match[kind].endswith("\n")
     return [*tokens, Token("end", "", line, len(text))]
+
+
+def _unquoted(text: str) -> str:
+    if "\\" not in text:
+        return text[1:-1]
+    plain = _ESCAPE.sub(lambda escape: escape[2] or chr(int(escape[1], 16)), text[1:-1])
+    # JSON writes an emoji as two halves.
+    return plain.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 class _Parser:
@@ -106,8 +121,15 @@ class _Parser:
         name = self.name("=", "<-")
         while name and self.take_mark("\n"):
             pass
-        self.is_printout = not name
+        self.is_printout = not name or first.kind == "text"
         value = self.value(depth=0)
+        targets = []
+        while isinstance(value, Group) and self.take_mark("=", "<-"):
+            targets.append(value)
+            value = self.value(depth=0)
+        if targets and self.at_end_of_statement():
+            spelled = value if isinstance(value, Group) else Group("c", [[value]])
+            return Statement(first.line, first.text, name, spelled, tuple(targets))
         if isinstance(value, Group) and self.at_end_of_statement():
             return Statement(first.line, first.text, name, value)
         if isinstance(value, Group) and (name or not value.function):
@@ -134,7 +156,7 @@ class _Parser:
             return self.group(token, "", depth + 1)
         if token.kind == "word" and self.at_mark("("):
             return self.group(self.take(), token.text, depth + 1)
-        return token.text
+        return MISSING if token.kind == "word" and token.text in ("None", "NA", "null") else token.text
 
     def group(self, opening: Token, function: str, depth: int) -> Group:
         if depth > MAX_JSON_DEPTH:

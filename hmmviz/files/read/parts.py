@@ -75,7 +75,7 @@ def roles_of(matrices: list[Titled], choices: Choices) -> dict[TableName, Titled
     roles: dict[TableName, Titled] = {}
     for role in ("transitions", "initial", "emissions"):
         free = [titled for titled in matrices if titled.role is None and titled not in roles.values()]
-        candidates = [titled for titled in matrices if titled.role == role] or _suited(role, free)
+        candidates = [titled for titled in matrices if titled.role == role] or _suited(role, free, roles)
         if not candidates:
             continue
         options = {str(number): titled.place for number, titled in enumerate(candidates)}
@@ -91,10 +91,17 @@ def roles_of(matrices: list[Titled], choices: Choices) -> dict[TableName, Titled
     return roles
 
 
-def _suited(role: TableName, free: list[Titled]) -> list[Titled]:
+def _is_row_of_one_state(matrix: Matrix, moves: Titled | None) -> bool:
+    states = moves.matrix.row_labels if moves else None
+    return matrix.height == 1 and bool(states and matrix.row_labels and all_among(matrix.row_labels, states))
+
+
+def _suited(role: TableName, free: list[Titled], roles: dict[TableName, Titled]) -> list[Titled]:
+    moves = roles.get("transitions")
+    vectors = [titled for titled in free if is_vector(titled.matrix) and not _is_row_of_one_state(titled.matrix, moves)]
     if role == "initial":
-        return [titled for titled in free if is_vector(titled.matrix) and abs(titled.matrix.values.sum() - 1) < 0.1]
-    tables = [titled for titled in free if not is_vector(titled.matrix)]
+        return [titled for titled in vectors if abs(titled.matrix.values.sum() - 1) < 0.1]
+    tables = [titled for titled in free if titled not in vectors]
     named = [titled for titled in tables if names_states_twice(titled.matrix)]
     if role == "emissions":
         return [titled for titled in tables if titled not in named or is_numbering(titled.matrix.column_labels or "x")]
@@ -103,7 +110,15 @@ def _suited(role: TableName, free: list[Titled]) -> list[Titled]:
 
 
 def without_start(matrix: Matrix) -> tuple[Matrix, Matrix | None]:
-    """The matrix without a row or column such as `<s>`, and that as a row. One named on both sides is a state."""
+    """The matrix without a row or column such as `<s>`, and that as a row.
+
+    Any name but `<s>` that is on both sides is a state.
+    """
+    if matrix.row_labels and matrix.column_labels and "<s>" in set(matrix.row_labels) & set(matrix.column_labels):
+        turned = matrix.transposed()
+        others = [column for column, label in enumerate(matrix.column_labels) if label != "<s>"]
+        if not matrix.values[:, matrix.column_labels.index("<s>")].any():
+            matrix = turned.only_rows(others).transposed()
     for turned in (matrix, matrix.transposed()):
         labels = turned.row_labels or ()
         starts = [row for row, label in enumerate(labels) if is_start(label)]

@@ -12,7 +12,6 @@ from hmmviz.model.probability import parse_number
 
 Cells = list[list[str]]
 
-_MATLAB_NAME = re.compile(r"\A\s*\w+ =\n(?=\s*[\d.])")
 _NOT_A_WORD = re.compile(r"[-−–—]?(inf|infinity|∞|nan)?", re.IGNORECASE)
 
 
@@ -92,7 +91,7 @@ def pasted_cells(
 
 
 def _cells_of(text: str, names: Sequence[str]) -> Cells:
-    sheets, _ = text_sheets(_MATLAB_NAME.sub("", text), names)
+    sheets, _ = text_sheets(text, names)
     if len(sheets) > 1:
         raise InputError("The paste holds several tables. Paste one here, or all of them under Open.")
     (sheet,) = sheets
@@ -103,7 +102,7 @@ def _cells_of(text: str, names: Sequence[str]) -> Cells:
     is_typed = sheet.delimiter in (" ", "|") or not sheet.text
     if is_typed:
         # Only a spreadsheet means something by an empty line.
-        return [row for row in cells if row] or [[""]]
+        return [row for row in cells if row and (row[0] != "#" or "#" in names)] or [[""]]
     return [row or [""] * width for row in cells]
 
 

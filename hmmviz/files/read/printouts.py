@@ -1,8 +1,9 @@
 """Tables as R, pandas, MATLAB and Markdown print them, rewritten as plain lines. Every line keeps its number."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 
+from hmmviz.files.read.rows import Sheet
 from hmmviz.model.errors import InputError
 
 MOST_ALIGNED_LINES = 2000
@@ -14,12 +15,19 @@ _VECTOR_INDEX = re.compile(r"\s*\[(\d{1,9})\] ")
 _COLUMN_INDEXES = re.compile(r"(\s*\[,\d+\])+\s*")
 _ROW_INDEX = re.compile(r"^\s*\[\d+,\]")
 _FOOTER = re.compile(r"(\d+ )?Levels: .*|(Name: .*)?(Length: \d+, )?dtype: \w+")
+_PROMPT = re.compile(r"(>>>|>>|In \[\d+\]:|Out\[\d+\]:)( |$)")
+_R_PROMPT = re.compile(r">( |$)")
+_R_OUTPUT = re.compile(r"^> .*(<-|\w\()|^(?!>).*(\[,?\d+,?\]|\d\.\d)", re.MULTILINE)
+_SPELLED_OUT = re.compile(r"(=|<-)\s*(\[|\{|(c|matrix|[\w.]*array)\()")
+_MATLAB_NAME = re.compile(r"(\w+) =")
+_R_HEADING = re.compile(r"\[\[\d+\]\]|Time Series:|(Start|End|Frequency) = .*")
+_DOTS = {"..", "..."}
 _ITEM = re.compile(r'"[^"]*"|\S+')
 _NUMBER = re.compile(r"[\d.][\d.,/]*(e[-+]?\d+)?%?")
 
 
 def unwrapped(lines: list[str]) -> list[str]:
-    """Without code fences, knitr's `##`, R's indexes and footers, and the frame of a Markdown table."""
+    """Without code fences, prompts, knitr's `##`, R's indexes and footers, and the frame of a Markdown table."""
     head = [line for line in lines[:200] if line.strip()]
     if any(map(_FENCE.fullmatch, head)):
         lines = ["" if _FENCE.fullmatch(line) else line for line in lines]
@@ -27,6 +35,10 @@ def unwrapped(lines: list[str]) -> list[str]:
     if head and all(map(_PREFIX.match, head)):
         lines = [line[3:] if _PREFIX.match(line) else line for line in lines]
         head = [line[3:] for line in head]
+    if any(map(_PROMPT.match, head)) or is_r_session("\n".join(head)):
+        lines = list(map(_without_prompt, lines))
+    if any(_MATLAB_NAME.fullmatch(line) and _NUMBER.match(below.strip()) for line, below in pairwise(head)):
+        lines = _with_matlab_titles(lines)
     if any("|" in line and _RULE.fullmatch(line) for line in head[:10]):
         return ["" if _RULE.fullmatch(line) else line.strip().removeprefix("|").removesuffix("|") for line in lines]
     if _FOOTER.fullmatch(lines[-1].strip()):
@@ -36,6 +48,37 @@ def unwrapped(lines: list[str]) -> list[str]:
     if any(_VECTOR_INDEX.match(line) for line in head):
         lines = _with_vectors_joined(lines)
     return lines
+
+
+def refuse_cut_short(sheet: Sheet) -> None:
+    """NumPy and pandas print the ends of a long array, with dots between them."""
+    if sheet.is_worksheet or sheet.delimiter.strip(" ") or (sheet.text and ".." not in sheet.text):
+        return
+    if not _DOTS.isdisjoint(sheet.rows.cells):
+        raise InputError("The printout leaves out values, where it has “...”. Save the whole of it as CSV.")
+
+
+def is_r_session(text: str) -> bool:
+    """R's prompt is the mark that starts a FASTA header too."""
+    marked = [line for line in text.split("\n") if line.startswith(">")]
+    return bool(re.match(r"> [^\W\d]", text) and all(map(_R_PROMPT.match, marked)) and _R_OUTPUT.search(text))
+
+
+def _without_prompt(line: str) -> str:
+    """A command that spells out no values becomes a comment, and so the title of what it printed."""
+    prompt = _PROMPT.match(line) or _R_PROMPT.match(line)
+    if not prompt:
+        return re.sub(r"^(\.\.\.|\+) ", "", line)
+    command = line[prompt.end() :].strip()
+    is_kept = not command or prompt[0].startswith("Out") or _SPELLED_OUT.search(command)
+    return command if is_kept else f"# {command}"
+
+
+def _with_matlab_titles(lines: list[str]) -> list[str]:
+    for number, line in enumerate(lines, 1):
+        if line.strip().startswith("Columns 1 through") or line.endswith(" *"):
+            raise InputError(f"Line {number}: MATLAB has wrapped or scaled this matrix. Print it with mat2str.")
+    return [f"# {line[:-2]}" if _MATLAB_NAME.fullmatch(line) else line for line in lines]
 
 
 def _without_matrix_indexes(lines: list[str]) -> list[str]:
@@ -58,6 +101,8 @@ def _with_vectors_joined(lines: list[str]) -> list[str]:
         index = _VECTOR_INDEX.match(line)
         if _FOOTER.fullmatch(line.strip()):
             items[position] = []
+        elif _R_HEADING.fullmatch(line.strip()):
+            items[position] = [f"# {line}"]
         if not index:
             continue
         items[position] = []
@@ -94,10 +139,14 @@ def _trailing_numbers(line: str) -> list[tuple[int, int]]:
 
 
 def _quote_labels(lines: list[str], run: list[int], edges: tuple[int, ...]) -> None:
-    header = lines[run[0] - 1].rstrip()
+    # pandas puts the name of the rows on a line of its own, under the header.
+    has_axis = run[0] > 1 and len(lines[run[0] - 1].split()) == 1 and len(edges) > 1
+    top = run[0] - (2 if has_axis else 1)
+    header = lines[top].rstrip()
     starts = [_trailing_numbers(lines[position])[0][0] for position in run]
     labels = [lines[position][:start].rstrip() for position, start in zip(run, starts)]
-    cuts = [max(map(len, labels)), *edges]
+    first_word = header.split(" ")[0]
+    cuts = [max(map(len, [*labels, first_word])), *edges]
     corner = header[: cuts[0]].split()
     word_ends = {word.end() for word in re.finditer(r"\S+", header)}
     is_aligned = len(header) == edges[-1] and word_ends.issuperset(edges) and header[cuts[0] : cuts[0] + 1] == " "
@@ -105,6 +154,6 @@ def _quote_labels(lines: list[str], run: list[int], edges: tuple[int, ...]) -> N
     if not is_aligned or not all(labels) or len(corner) > 1 or has_row_numbers:
         return
     names = [header[start:end] for start, end in zip([0, *cuts], cuts)]
-    lines[run[0] - 1] = " ".join(f'"{name.strip()}"' for name in names)
+    lines[top] = " ".join(f'"{name.strip()}"' for name in names)
     for position, label in zip(run, labels):
         lines[position] = f'"{label.strip()}"{lines[position][len(label) :]}'

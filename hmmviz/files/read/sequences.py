@@ -11,7 +11,7 @@ from hmmviz.files.read.layout import passages_of
 from hmmviz.files.read.rows import Sheet
 from hmmviz.files.read.sheets import sheets_of, text_of
 from hmmviz.files.read.symbols import Names, Passage
-from hmmviz.files.read.titles import SYMBOL_COLUMN, SYMBOL_LIST, role_of, says
+from hmmviz.files.read.titles import SYMBOL_COLUMN, SYMBOL_LIST, names_a_column, role_of, says
 from hmmviz.files.source import Source, read_bytes
 from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.limits import check_length
@@ -44,9 +44,11 @@ def sheet_passages(sheets: Sequence[Sheet], model: Model, choices: Choices) -> l
         return 4 * has_symbols + 2 * is_titled + (len(set(cells)) < len(cells))
 
     def is_value(cell: str) -> bool:
+        if names_a_column(cell) and not symbols.count(cell):
+            return states.has(cell)
         return symbols.resembles(cell) or (len(cell) > 1 and states.has(cell))
 
-    columns = columns_of(chosen_sheet(sheets, merit, choices), is_value, choices)
+    columns = columns_of(chosen_sheet(sheets, merit, choices), is_value, choices, symbols.names)
     return passages_of(columns, symbols, states, choices)
 
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from hmmviz.files.read.choices import Choices
-from hmmviz.files.read.columns import GAPS, SAMPLE, Columns, IsValue, chosen_sheet, columns_of, without_empty_lines
-from hmmviz.files.read.labels import counts_up, is_number
+from hmmviz.files.read.columns import SAMPLE, Columns, IsValue, chosen_sheet, columns_of, without_empty_lines
+from hmmviz.files.read.labels import GAPS, counts_up, is_number
 from hmmviz.files.read.rows import Rows, Sheet
 from hmmviz.files.read.sheets import sheets_of, text_of
+from hmmviz.files.read.times import in_time_order
 from hmmviz.files.read.titles import GROUP_COLUMN, STATE_COLUMN
 from hmmviz.files.source import Source, read_bytes
 from hmmviz.model.errors import InputError, quoted
@@ -56,25 +57,40 @@ def series_in(sheets: Sequence[Sheet], choices: Choices, column: str | int | Non
 
     sheet = chosen_sheet(sheets, merit, choices)
     columns = columns_of(sheet, _value_test(sheet), choices)
-    if len(columns.filled_rows) == 1 and not columns.header and column is None:
-        cells = columns.filled_rows.row(0)
-        return Series(_numbers(cells, np.repeat(columns.filled_rows.lines, len(cells)), sheet, choices))
+    if column is None and _runs_along_lines(columns):
+        rows = columns.filled_rows
+        cells = [cell for row in rows for cell in row]
+        return Series(_numbers(cells, np.repeat(rows.lines, rows.widths), sheet, choices))
     _check_rectangle(columns)
     clocks = _time_columns(columns)
     position = _value_column(columns, clocks, choices) if column is None else _named_column(columns, column)
     clocks = [clock for clock in clocks if clock != position]
-    _check_one_series(columns, position, choices)
+    is_one_series = _is_one_series(columns, position, choices)
     rows, _ = without_empty_lines(columns, "skip" if clocks else "", may_break=False, choices=choices)
+    if is_one_series:
+        rows = in_time_order(columns, rows, clocks, choices)
     values = _numbers(rows.column(position), rows.lines, sheet, choices)
     name = columns.label(position)
     return Series(values, _times(columns, rows, clocks), "" if name == "0" else name)
+
+
+def _runs_along_lines(columns: Columns) -> bool:
+    """One line of numbers, or such a line wrapped, so that only the last is short."""
+    *full, last = columns.filled_rows.widths[-SAMPLE:].tolist()
+    is_wrapped = len(set(full)) == 1 and full[0] > max(last, 3) and not _time_columns(columns)
+    return not columns.header and (not full or is_wrapped)
 
 
 def _value_test(sheet: Sheet) -> IsValue:
     """A bare 0 above numbers that all have a decimal point is pandas' header."""
     below = [cell for cell in sheet.rows[1:SAMPLE].column(0) if cell not in GAPS]
     has_points = sheet.text and all("." in cell for cell in below)
-    return lambda cell: is_amount(cell) and not (has_points and cell == "0")
+
+    def is_value(cell: str) -> bool:
+        is_slip = cell[:1].isdigit() and 2 * sum(map(str.isdigit, cell)) >= len(cell) and sheet.rows.width == 1
+        return (is_amount(cell) or is_slip) and not (has_points and cell == "0")
+
+    return is_value
 
 
 def _check_rectangle(columns: Columns) -> None:
@@ -122,12 +138,14 @@ def _named_column(columns: Columns, column: str | int) -> int:
     raise InputError(f"The file has no column {quoted(column)}, only {names}.")
 
 
-def _check_one_series(columns: Columns, position: int, choices: Choices) -> None:
+def _is_one_series(columns: Columns, position: int, choices: Choices) -> bool:
     for group in columns.headed(GROUP_COLUMN):
         names = columns.filled_rows.column(group)
         if group != position and 1 < len(set(names)) < len(names):
             choices.doubt(f"By {columns.name(group)}, the file holds several series. Keep the rows of one.")
             choices.note(f"By {columns.name(group)} there are several series, which are shown end to end.")
+            return False
+    return True
 
 
 def _times(columns: Columns, rows: Rows, clocks: list[int]) -> tuple[str, ...] | None:

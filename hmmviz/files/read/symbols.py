@@ -7,8 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from hmmviz.files.read.columns import GAPS
-from hmmviz.files.read.labels import is_number
+from hmmviz.files.read.labels import GAPS, is_number
 from hmmviz.model.errors import InputError
 from hmmviz.model.names import MISSING
 from hmmviz.model.observations import encode
@@ -50,6 +49,7 @@ class Names:
         self._exact = {name: code for code, name in enumerate((*names, MISSING))}
         self._folded = {name.casefold() for name in names}
         self.are_letters = all(len(name) == 1 for name in names)
+        self.marked = [name for name in names if name.startswith(">")]
         self.count = cache(self._count)
 
     def spelled(self, cell: str) -> str:
@@ -57,6 +57,9 @@ class Names:
         if cell in self._exact:
             return cell
         return MISSING if cell in GAPS else whole_number(cell)
+
+    def is_gap(self, cell: str) -> bool:
+        return cell in GAPS and self.spelled(cell) == MISSING
 
     def has(self, cell: str) -> bool:
         return self.spelled(cell).casefold() in self._folded

@@ -71,7 +71,12 @@ def _add_sheet(tables: Tables, sheet: Sheet, has_others: bool, choices: Choices)
         tables.matrices.append(Titled(matrix, quoted(sheet.name or "edges"), role_of(sheet.name)))
         return
     found = blocks_of(sheet, choices)
-    tables.names.update(found.names)
+    for kind, names in found.names.items():
+        # With a name twice, a list of “observations” is data.
+        if len(set(names)) == len(names) and kind not in tables.names:
+            tables.names[kind] = names
+        else:
+            choices.note(f"Skipped the list {quoted(' '.join(names[:20]))}.")
     if has_others and not found.blocks and not found.names:
         choices.note(f"Skipped {quoted(sheet.name)}, which holds no table of numbers.")
     for block in found.blocks:

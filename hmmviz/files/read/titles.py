@@ -15,21 +15,23 @@ SYMBOL_COLUMN = _words(
 STATE_COLUMN = _words(r"((true|hidden) ?)?(state|label|path|truth|hidden|tag|regime)s?")
 GROUP_COLUMN = _words(
     r"(sequence|seq|series|record|name|subject|participant|user|customer|patient|session|sentence|chain|run|group"
-    r"|episode)s? ?(id|name|number|no)?|(.* )?id"
+    r"|episode|subj|person|individual|trajectory|game)s? ?(id|name|number|no)?|(.* )?id"
 )
 TIME_COLUMN = _words(
     r"t|n|i|no|nr|idx|index|row|time ?(step|stamp)?|step|position|pos|trial|period|date ?(time)?|year|quarter|month"
     r"|week|day|hour|unnamed \d+"
 )
+RISING_COLUMN = _words(r"t|time ?(step|stamp)?|step|position|pos|date ?(time)?|year")
 # What R and MATLAB call a column that has no name.
 DEFAULT_COLUMN = _words(r"x|v1|var1")
 
-SOURCE_COLUMN = _words(r"(state )?(from|source|src|origin|current|previous|prev|today)( state)?|state|row \d|i")
-TARGET_COLUMN = _words(r"(state )?(to|target|dst|dest|destination|next|tomorrow)( state)?|j")
+SOURCE_COLUMN = _words(r"(state )?(from|source|src|origin|current|previous|prev|today)( state)?|state|row \d|i|var1")
+TARGET_COLUMN = _words(r"(state )?(to|target|dst|dest|destination|next|tomorrow)( state)?|j|var2")
 WEIGHT_COLUMN = _words(r"p|n|probs?|(transition )?probability|weight|count|freq|frequency")
 
 STATE_LIST = _words(r"(hidden )?states?( names?| space)?")
 SYMBOL_LIST = _words(r"symbols?( names?)?|alphabet|vocab(ulary)?|obs|observ(ation|able)s?( names?| space)?")
+START_STATE = _words(r"start|begin")
 START_LABEL = _words(r"s|bos|start(ing)?( .*)?|begin|init(ial)?( .*)?|prior|pi|π")
 
 _ROLES: dict[TableName, re.Pattern[str]] = {

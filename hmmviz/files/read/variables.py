@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from hmmviz.files.read.literals import Group, Value, statements
+from hmmviz.files.read.labels import is_number
+from hmmviz.files.read.literals import Group, Statement, Value, statements
 from hmmviz.files.read.rows import Rows, Sheet
 from hmmviz.model.errors import InputError, quoted
 
@@ -11,20 +12,25 @@ Cells = list[list[str]]
 
 _ASSIGNMENT = re.compile(r"^ *[^\W\d][\w.$]* *(=|<-)\s*([\w.]+\(|[\[({])", re.MULTILINE)
 _BARE = re.compile(r"([\w.]*(array|matrix|tensor|rbind|cbind)\(|c\(|[\[{]).*[\])}];?", re.DOTALL)
+_PRINTED_TITLE = re.compile(r"^(?:# )?([^\W\d][\w ]{0,60}):?(?=\s{0,9}(array\()?\[[\[ \d.])", re.MULTILINE)
 _MATLAB_ROWS = re.compile(r"[\d\s.,;/e-]+")
 _NUMBER_PAIR = re.compile(r"\d +[\d.]|\.\d+, *[\d.]")
 _CONTAINERS = ("", "c", "list", "tuple", "dict", "factor", "rbind")
 _WRAPPERS = ("array", "asarray", "matrix", "mat", "tensor", "DataFrame", "Series", "Matrix")
 _SCALARS = ("float64", "float32", "int64", "int32", "str_")
+_FRACTIONS = ("Fraction", "Rational")
+_NAMING_CALLS = {"rownames": "index", "row.names": "index", "colnames": "columns", "dimnames": "dimnames"}
 _LABEL_KEYWORDS = ("dimnames", "index", "columns")
 _KNOWN_KEYWORDS = ("data", "dtype", "nrow", "ncol", "byrow", *_LABEL_KEYWORDS)
 
 
 def as_code(text: str) -> str | None:
-    """The text if it is code, with brackets around MATLAB's rows if they were left off."""
+    """The text if it is code. Titles of printed arrays become their names, and MATLAB's rows get their brackets."""
     head = text[:20_000].strip()
     if _ASSIGNMENT.search(head) or _BARE.fullmatch(head[:40] + text.rstrip()[-2:]):
         return text
+    if text.rstrip().endswith(("]", "])")) and _PRINTED_TITLE.search(head):
+        return _PRINTED_TITLE.sub(r'"\1" =', text)
     if ";" in head and _MATLAB_ROWS.fullmatch(head) and _NUMBER_PAIR.search(head):
         return f"[{text}]"
     return None
@@ -36,12 +42,12 @@ def code_sheets(code: str) -> tuple[list[Sheet], list[str]]:
     sheets: dict[str, list[tuple[int, list[str]]]] = {}
     skipped = []
     for statement in statements(code):
-        if statement.first_word in variables or statement.first_word.rpartition(".")[0] in variables:
+        if statement.targets:
+            statement = _with_names_given(statement, variables)
+            sheets.pop(statement.name, None)
+        elif statement.first_word in variables or statement.first_word.rpartition(".")[0] in variables:
             if statement.name or statement.value is None:
-                raise InputError(
-                    f"Line {statement.line} may change {quoted(statement.first_word)}, and code is never run. "
-                    "Print the result, and open that."
-                )
+                raise _may_change(statement.first_word, statement)
             continue
         try:
             found = list(_named_cells(statement.name, statement.value, variables))
@@ -58,6 +64,26 @@ def code_sheets(code: str) -> tuple[list[Sheet], list[str]]:
         raise InputError("This seems to be code, but it spells out no table or list. Print the values, and open those.")
     notes = [f"Skipped code that spells out no table, from line {skipped[0]}."] if skipped else []
     return [Sheet(Rows.of(rows), name) for name, rows in sheets.items()], notes
+
+
+def _may_change(name: str, statement: Statement) -> InputError:
+    return InputError(
+        f"Line {statement.line} may change {quoted(name)}, and code is never run. Print the result, and open that."
+    )
+
+
+def _with_names_given(statement: Statement, variables: dict[str, Group]) -> Statement:
+    """R's `rownames(P) <- …` as a new assignment of P. Any other change to a variable is refused."""
+    name = ""
+    for target in statement.targets:
+        known = [item for item in target.items if isinstance(item, str) and item in variables]
+        if not known or not target.function or not statement.value:
+            continue
+        name = known[0]
+        if target.function not in _NAMING_CALLS or variables[name].function != "matrix":
+            raise _may_change(name, statement)
+        variables[name].named[_NAMING_CALLS[target.function]] = statement.value
+    return Statement(statement.line, name, name, variables.get(name))
 
 
 def _named_cells(name: str, value: Value | None, variables: dict[str, Group]) -> Iterator[tuple[str, Cells]]:
@@ -78,12 +104,12 @@ def _function(group: Group) -> str:
 
 def _holds_tables(group: Group) -> bool:
     parts = [part for part in group.named.values() if isinstance(part, Group)]
-    inner = (item for part in parts for item in (*part.items, *part.named.values()))
-    return _function(group) in _CONTAINERS and any(map(_is_list, inner))
+    inner = [item for part in parts for item in (*part.items, *part.named.values())]
+    return _function(group) in _CONTAINERS and any(_is_list(item) or not is_number(_scalar(item)) for item in inner)
 
 
 def _is_list(value: Value) -> bool:
-    return isinstance(value, Group) and _function(value) not in _SCALARS
+    return isinstance(value, Group) and _function(value) not in (*_SCALARS, *_FRACTIONS)
 
 
 def _cells(group: Group, variables: dict[str, Group]) -> Cells:
@@ -92,10 +118,14 @@ def _cells(group: Group, variables: dict[str, Group]) -> Cells:
         return _wrapped_cells(group, variables)
     if function == "cbind":
         return _transposed(_cells(Group("rbind", group.rows, group.named), variables))
+    if function not in _CONTAINERS:
+        raise InputError(f"The values of {quoted(group.function)} are not spelled out, and code is never run.")
     if group.named and group.rows:
         raise InputError("Some items have names and some have none.")
     if any(map(_is_list, group.named.values())):
         return _labelled_rows(group.named)
+    if len(group.named) > 2 and list(group.named.values()) == list(map(str, range(len(group.named)))):
+        return [list(group.named)]  # Names with their positions.
     if group.named:
         return [["", *group.named], ["", *map(_scalar, group.named.values())]]
     if group.rows and all(map(_is_list, group.items)):
@@ -106,6 +136,8 @@ def _cells(group: Group, variables: dict[str, Group]) -> Cells:
 def _scalar(value: Value) -> str:
     if isinstance(value, str):
         return value.strip()
+    if _function(value) in _FRACTIONS:
+        return "/".join(map(_scalar, value.items))
     if _is_list(value) or len(value.items) != 1:
         raise InputError(f"{quoted(value.function or 'A list')} stands where one value should. Code is never run.")
     return _scalar(value.items[0])
@@ -115,6 +147,8 @@ def _flat(value: Value, variables: dict[str, Group]) -> list[str]:
     group = variables.get(value, value) if isinstance(value, str) else value
     if isinstance(group, str) or _function(group) not in (*_CONTAINERS, *_WRAPPERS):
         raise InputError(f"{quoted(getattr(group, 'function', group))} is not spelled out, and code is never run.")
+    if len(group.items) == 1 and isinstance(name := group.items[0], str) and name in variables:
+        group = variables[name]
     return [cell for row in _cells(group, {}) for cell in row]
 
 

@@ -35,6 +35,12 @@ def _bare(token: str) -> str:
     return token.rstrip(_PUNCTUATION) if re.match(r"\.\d", token) else token.strip(_PUNCTUATION)
 
 
+def are_runs(words: Sequence[str]) -> bool:
+    """Such as lines of DNA: long words in capitals, which use few letters many times."""
+    letters = "".join(words)
+    return letters.isupper() and len(letters) > max(4 * len(words), 2.5 * len(set(letters)))
+
+
 def is_run_of_letters(cells: Sequence[str], known: Names) -> bool:
     """Such as `HHTHT`, and not `sun rain sun`."""
     words = words_of(" ".join(cells[:PROSE_SAMPLE])[:PROSE_SAMPLE], known)
@@ -43,6 +49,7 @@ def is_run_of_letters(cells: Sequence[str], known: Names) -> bool:
     is_lone = len(words) == 1 and len(set(words[0])) < len(words[0])
     return (
         is_lone
+        or (len(set(words)) == len(words) and are_runs(words))
         or all(len(word) > 12 for word in words[:-1] or words)
         or (known.are_letters and known.resembles("".join(words)))
     )

@@ -1,6 +1,3 @@
-import io
-
-import openpyxl
 import pytest
 
 from hmmviz import example, forward, load_model, read_matrix, read_sequences, sample, viterbi
@@ -9,6 +6,7 @@ from hmmviz.files.read.rosalind import read_rosalind
 from hmmviz.files.write.csv import csv_text, table_rows
 from hmmviz.files.write.sequences import sample_fasta, sample_rows
 from hmmviz.model.work import Work
+from tests.files.read.writers import workbook
 from tests.oracle import awkward_model
 
 VALUES = [[0.9, 0.1], [0.25, 0.75]]
@@ -18,14 +16,6 @@ LUNCH, CASINO, DNA = example("lunch"), example("casino"), example("gc-content")
 
 def with_table(model, table, data):
     return open_file(data, Work(model), {"kind": "tables", "use": table}).work.model
-
-
-def workbook(rows):
-    book, data = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    book.save(data)
-    return data.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,132 @@
+"""Sequences and series, as people's tools write them."""
+
+import numpy as np
+import pytest
+
+from hmmviz import InputError, read_sequences, read_series
+from hmmviz.files.read.opening import open_file
+from hmmviz.model.observations import decode
+from hmmviz.model.work import Work
+from tests.files.read.writers import model_of
+
+DIE = model_of("123456")
+SKY = model_of(["sun", "rain"])
+DNA = model_of("ACGT")
+
+
+def written(sequences):
+    return " | ".join(map(" ".join, sequences))
+
+
+@pytest.mark.parametrize(
+    ("model", "text", "expected"),
+    [
+        (DIE, "rolls <- c(3, 1, NA, 6)", "3 1 ? 6"),
+        (DIE, "3,,6,1", "3 ? 6 1"),
+        (DIE, 'roll\n3.0\n""\n6.0', "3 ? 6"),
+        (DIE, " [1] 3 1 6\n [4] 2 2\n", "3 1 6 2 2"),
+        (DIE, "> rolls\n[1] 3 1 6\nLevels: 1 3 6", "3 1 6"),
+        (DIE, "[[1]]\n[1] 3 1 6\n\n[[2]]\n[1] 2 2", "3 1 6 | 2 2"),
+        (DIE, "0\n3\n1\n6\n", "3 1 6"),
+        (DIE, "0    3\n1    1\n2    6\ndtype: int64", "3 1 6"),
+        (DIE, "[[3], [1], [6]]", "3 1 6"),
+        (DIE, "T= 4\n3 1 6 6", "3 1 6 6"),
+        (DIE, "My rolls\n3 1 6", "3 1 6"),
+        (DIE, "3 1 6\n\n2 2 4", "3 1 6 | 2 2 4"),
+        (DIE, "game,turn,roll\n1,1,3\n1,2,1\n2,1,6\n2,2,2", "3 1 | 6 2"),
+        (DIE, "t,roll\n1,3\n2,1\n1,6\n2,2", "3 1 | 6 2"),
+        (DIE, "id,t1,t2,t3\na,3,1,6\nb,2,,4\nc,1,2,", "3 1 6 | 2 ? 4 | 1 2"),
+        (DIE, '"","V1","V2","V3"\n"1",3,1,6\n"2",2,NA,4', "3 1 6 | 2 ? 4"),
+        (DIE, "id,t,roll\n,-,\n1,1,3\n1,2,6", "3 6"),
+        (SKY, "date,weather\n2020-01-01,sun\n2020-01-02,\n2020-01-03,rain", "sun ? rain"),
+        (SKY, "date,mm,weather\n2020-01-01,0.0,sun\n2020-01-02,3.1,rain", "sun rain"),
+        (SKY, "1,sun\n1,rain\n2,rain", "sun rain | rain"),
+        (SKY, "name,seq\na,sun rain sun\nb,rain rain", "sun rain sun | rain rain"),
+        (SKY, "sun H\nrain C\n\nrain C\nsun H", "sun rain | rain sun"),
+        (SKY, "[1] sun  rain <NA> sun \nLevels: rain sun", "sun rain ? sun"),
+        (SKY, '{"obs": ["sun", null, "rain"]}', "sun ? rain"),
+        (DNA, '"x"\n"A"\nNA\n"C"\n"G"', "A ? C G"),
+        (DNA, ">a\nACG\n>c\nTN", "A C G | T ?"),
+        (DNA, "data\nACGT\nGGT", "A C G T | G G T"),
+        (DNA, "A-C-G", "A C G"),
+    ],
+)
+def test_the_library_and_open_read_the_same_sequences(model, text, expected):
+    assert written(read_sequences(text.encode(), model)) == expected
+    work = open_file(text.encode(), Work(model)).work
+    assert written(decode(model.symbols, record.codes(model)) for record in work.sequences) == expected
+
+
+def test_ids_split_rows_that_are_sorted_by_time():
+    rows = [f"{number},{time},{time}" for time in (1, 2) for number in range(300)]
+    assert read_sequences("\n".join(["id,t,roll", *rows]).encode(), DIE) == [["1", "2"]] * 300
+
+
+@pytest.mark.parametrize(
+    ("model", "text", "cause", "best_guess"),
+    [
+        (DNA, ">a\nAC-GT\n>b\nACGGT", "gaps", "A C ? G T | A C G G T"),
+        (DNA, "AC-GT\nACGGT", "gaps", "A C ? G T | A C G G T"),
+        (DIE, "t,roll\n3,3\n2,1\n1,6", "Line 3 goes back in “t”", "6 1 3"),
+        (DIE, "trial,roll\n1,3\n1,1\n2,6\n2,2", "whether “trial” names sequences", "3 1 | 6 2"),
+        (DIE, "city,year,roll\nA,2020,3\nB,2020,1\nA,2021,6\nB,2021,2", "the same time", "3 6 | 1 2"),
+        (DIE, "roll\n3\n\n6\n1", "Line 3 is empty", "3 ? 6 1"),
+    ],
+)
+def test_a_doubt_is_an_error_in_the_library_and_a_question_in_open(model, text, cause, best_guess):
+    with pytest.raises(InputError, match=cause):
+        read_sequences(text.encode(), model)
+    offer = open_file(text.encode(), Work(model))
+    assert written(decode(model.symbols, record.codes(model)) for record in offer.work.sequences) == best_guess
+    assert offer.questions and offer.notes
+
+
+@pytest.mark.parametrize("text", ["array([3, 1, ..., 6, 6])", "0    3\n    ..\n99    6\nLength: 100, dtype: int64"])
+def test_a_printout_that_was_cut_short_is_refused(text):
+    with pytest.raises(InputError, match="leaves out values"):
+        read_sequences(text.encode(), DIE)
+
+
+@pytest.mark.parametrize(
+    ("text", "values", "first_time"),
+    [
+        ("x\n1,5\n2,5\n3,25", [1.5, 2.5, 3.25], None),
+        ("0\n1.5\n2.5", [1.5, 2.5], None),
+        ('"","x"\n"1",13\n"2",NA\n"3",28', [13, np.nan, 28], None),
+        ("np.array([1.5, np.nan, 2.5])", [1.5, np.nan, 2.5], None),
+        ("13 14 8 10 16\n32 27 18 32 36\n22", [13, 14, 8, 10, 16, 32, 27, 18, 32, 36, 22], None),
+        ("Time Series:\nStart = 1871 \nEnd = 1873 \nFrequency = 1 \n[1] 1120 1160  963", [1120, 1160, 963], None),
+        ("1900,13\n1901,14\n1902,8", [13, 14, 8], "1900"),
+        ("date,v\n2020-01-01,1.5\n2020-01-02,\n2020-01-03,2", [1.5, np.nan, 2], "2020-01-01"),
+        ("q,g\n1959Q2,2.49\n1959Q3,-0.1", [2.49, -0.1], "1959Q2"),
+        ('month,"sales\n(units)"\nJan,"1,200.5"\nFeb,900\nMean,1050', [1200.5, 900], "Jan"),
+    ],
+)
+def test_a_series(text, values, first_time):
+    series = read_series(text.encode())
+    np.testing.assert_array_equal(series.values, values)
+    assert (series.times and series.times[0]) == first_time
+    assert open_file(text.encode(), Work(SKY)).summary == f"A series of {len(values)} numbers."
+
+
+def test_a_series_by_its_header_or_position():
+    data = b"Date,Open,Close\n2020-01-01,1.5,1.6\n2020-01-02,1.7,1.8"
+    assert read_series(data, "close").values.tolist() == read_series(data, 2).values.tolist() == [1.6, 1.8]
+    with pytest.raises(InputError, match="“Open” or “Close”"):
+        read_series(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1O.5\n2.5\n3.5", "Line 1: “1O.5” is not a number"),
+        ("v\n1\ninf\n2.5", "Line 3: “inf”"),
+        ("Year;Flow\n1871;1.120\n1872;963", "decimal or thousands"),
+        ("year,flow\n1871,1120,5\n1872,963", "Line 2 has 3 cells"),
+        ("date,v\n2020-01-03,1.5\n2020-01-02,3", "goes back in “date”"),
+        ("id,v\na,1.5\na,2\nb,3", "several series"),
+    ],
+)
+def test_a_bad_series_names_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_series(text.encode())
