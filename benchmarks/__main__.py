@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-PARTS = ("algorithms", "editing", "classroom", "pages")
+PARTS = ("algorithms", "editing", "classroom", "pages", "reading")
 
 print("| Work | hmmviz | Beside | Ratio | Target | |\n|---|--:|--:|--:|--:|---|", flush=True)
 for part in sys.argv[1:] or PARTS:
