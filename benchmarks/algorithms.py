@@ -11,8 +11,9 @@ import hmmviz
 from benchmarks.peers import dynamax_job, hmmlearn_job, hmmlearn_model
 from benchmarks.timing import report, report_memory, side_by_side
 from hmmviz import HMM
+from hmmviz.algorithms.baum_welch import train_together
 from hmmviz.algorithms.random_starts import random_start
-from hmmviz.algorithms.restarts import train_each
+from hmmviz.algorithms.training import Stopping
 from hmmviz.algorithms.what_if import Dials
 from hmmviz.model.batch import Batch
 from hmmviz.model.models import as_hmm
@@ -125,9 +126,8 @@ def rolls(length: int) -> tuple[Batch, np.ndarray]:
 def restarts() -> None:
     batch, column = rolls(1000)
     starts = [random_start(CASINO, seed) for seed in range(20)]
-    train = partial(hmmviz.baum_welch, sequences=batch, tolerance=0)
     jobs = {
-        "ours": lambda: [run.model.emissions for run in train_each(starts, train)],
+        "ours": lambda: [run.model.emissions for run in train_together(starts, batch, Stopping(100, tolerance=0))],
         "peer": lambda: [hmmlearn_model(start, "scaling", 100).fit(column).emissionprob_ for start in starts],
     }
     np.testing.assert_allclose(jobs["ours"](), jobs["peer"](), atol=1e-7)

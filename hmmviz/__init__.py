@@ -1,6 +1,6 @@
 """Hidden Markov models and Markov chains, by name. Importing this loads neither Streamlit nor plotly."""
 
-from hmmviz.algorithms.baum_welch import Training, baum_welch, viterbi_training
+from hmmviz.algorithms.baum_welch import baum_welch, viterbi_training
 from hmmviz.algorithms.best_paths import best_paths
 from hmmviz.algorithms.counting import count_labelled, estimate_chain
 from hmmviz.algorithms.forward_backward import Trellis, backward, forward, log_likelihoods
@@ -8,6 +8,7 @@ from hmmviz.algorithms.long_run import LongRun, long_run, n_step_matrix, state_f
 from hmmviz.algorithms.paths import Path, path_probability
 from hmmviz.algorithms.posterior import Posterior, posterior, posteriors
 from hmmviz.algorithms.sampling import Sample, sample
+from hmmviz.algorithms.training import Training
 from hmmviz.algorithms.viterbi import BestPath, viterbi, viterbi_paths
 from hmmviz.examples import EXAMPLES, example
 from hmmviz.files.model_file import save_model

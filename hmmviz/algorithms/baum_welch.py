@@ -1,48 +1,20 @@
 """Parameters from data whose states are hidden: Baum-Welch, and Viterbi training."""
 
-import math
-import numbers
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Protocol
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hmmviz.algorithms.counts import Tables, count_along_best_paths, count_over_all_paths
-from hmmviz.algorithms.forward_backward import total_log_likelihood
 from hmmviz.algorithms.holding import Hold, held_rows
 from hmmviz.algorithms.kernels.job import Job
+from hmmviz.algorithms.stacks import STACK_CELLS
+from hmmviz.algorithms.training import Stopping, Training, Watcher, climb
 from hmmviz.model.batch import Sequences, many_sequences
-from hmmviz.model.errors import InputError, whole_number
+from hmmviz.model.errors import InputError
 from hmmviz.model.frequencies import reestimated_rows
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.probability import parse_pseudocount
-
-# Called with each log-likelihood as it is found. A true result stops the training, which keeps what it has.
-Watcher = Callable[[float], object]
-
-
-@dataclass(frozen=True, eq=False)
-class Training:
-    """`models[0]` is the start, and entry k of each array belongs to `models[k]`.
-
-    `objectives` is what training maximises: the log-likelihood plus the pseudocounts' log prior.
-    """
-
-    models: tuple[HMM, ...] = field(repr=False)
-    log_likelihoods: np.ndarray
-    objectives: np.ndarray
-    converged: bool
-    # Whether the last iteration ran into a floor, as when a state closes in on one value.
-    collapsed: bool
-
-    @property
-    def model(self) -> HMM:
-        return self.models[-1]
-
-    @property
-    def iterations(self) -> int:
-        return len(self.models) - 1
+from hmmviz.model.table import TableName, Tables
 
 
 def baum_welch(
@@ -58,9 +30,8 @@ def baum_welch(
 
     `hold` names tables ("initial") or rows (("transitions", "Hungry")) that stay as they are.
     """
-    hmm = as_hmm(model)
-    job = Job.of(hmm, many_sequences(hmm, sequences))
-    return climb(job, Reestimation.of(hmm, hold, pseudocount), Stopping(max_iterations, tolerance, watch))
+    stopping = Stopping(max_iterations, tolerance, [] if watch is None else [watch])
+    return train_together([as_hmm(model)], sequences, stopping, hold, pseudocount)[0]
 
 
 def viterbi_training(
@@ -73,83 +44,60 @@ def viterbi_training(
     watch: Watcher | None = None,
 ) -> Training:
     """As `baum_welch`, but counting along the best paths only. The log-likelihoods are those of the best paths."""
-    hmm = as_hmm(model)
-    job = Job.of(hmm, many_sequences(hmm, sequences))
-    stopping = Stopping(max_iterations, tolerance, watch)
-    return climb(job, Reestimation.of(hmm, hold, pseudocount), stopping, best_only=True)
+    stopping = Stopping(max_iterations, tolerance, [] if watch is None else [watch])
+    return train_together([as_hmm(model)], sequences, stopping, hold, pseudocount, best_only=True)[0]
 
 
-class Update(Protocol):
-    def __call__(self, job: Job, counts: Tables) -> HMM:
-        """The next model."""
+def train_together(
+    starts: Sequence[HMM],
+    sequences: Sequences,
+    stopping: Stopping,
+    hold: Hold = (),
+    pseudocount: float = 0,
+    best_only: bool = False,
+) -> list[Training]:
+    """A run from each start. On short data, that is many times faster than one after another."""
+    first = starts[0]
+    if len(set(map(_structure, starts))) > 1:
+        raise InputError("Models that are trained together must differ only in their numbers.")
+    is_step = np.logical_or.reduce([start.transitions > 0 for start in starts])
+    job = Job.of(first, many_sequences(first, sequences), is_step)
+    update = Reestimation(tuple(first.tables), held_rows(first, hold), float(parse_pseudocount(pseudocount)))
+    at_once = max(1, STACK_CELLS // (len(first.states) * (len(first.states) + len(job.values))))
+    runs = []
+    for begin in range(0, len(starts), at_once):
+        group = slice(begin, begin + at_once)
+        runs += climb(job, starts[group], update, replace(stopping, watchers=stopping.watchers[group]), best_only)
+    return runs
 
-    def log_prior(self, model: HMM) -> float:
-        """What the update maximises beside the log-likelihood."""
 
-
-@dataclass(frozen=True)
-class Stopping:
-    max_iterations: int
-    tolerance: float
-    watch: Watcher | None = None
-
-    def __post_init__(self) -> None:
-        whole_number(self.max_iterations, "max_iterations")
-        if not isinstance(self.tolerance, numbers.Real) or math.isnan(self.tolerance):
-            raise InputError(f"The tolerance must be a number, not {self.tolerance!r}.")
-        if self.watch is not None and not callable(self.watch):
-            raise InputError(f"watch must be a function of the log-likelihood, not {self.watch!r}.")
-
-
-def climb(job: Job, update: Update, stopping: Stopping, best_only: bool = False) -> Training:
-    """Count, update, and again."""
-    magnify = job.model.family.learns_from_any_weight
-    models: list[HMM] = []
-    scores: list[float] = []
-    objectives: list[float] = []
-    while True:
-        is_last = len(models) == stopping.max_iterations
-        if best_only:
-            counts, score = count_along_best_paths(job)
-        elif is_last and models:
-            # No more counts are needed, and the first count has shown that the sequences are possible.
-            score = total_log_likelihood(job)
-        else:
-            counts, score = count_over_all_paths(job, magnify)
-        objective = score + update.log_prior(job.model)
-        converged = bool(objectives) and abs(objective - objectives[-1]) < stopping.tolerance
-        models.append(job.model)
-        scores.append(score)
-        objectives.append(objective)
-        is_stopped = stopping.watch is not None and stopping.watch(score)
-        if is_stopped or converged or is_last:
-            collapsed = len(models) > 1 and job.model.family.collapsed
-            return Training(tuple(models), np.array(scores), np.array(objectives), bool(converged), collapsed)
-        job = job.with_model(update(job, counts))
+def _structure(model: HMM) -> Hashable:
+    return model.reading, len(model.states), model.silent_order, model.is_end.tobytes()
 
 
 @dataclass(frozen=True, eq=False)
 class Reestimation:
     """Each count over its row's total, and the family's own best fit. A held row, or one with no counts, stays."""
 
+    probabilities: tuple[TableName, ...]
     held: Tables
     pseudocount: float
 
-    @staticmethod
-    def of(model: HMM, hold: Hold, pseudocount: object) -> "Reestimation":
-        return Reestimation(held_rows(model, hold), float(parse_pseudocount(pseudocount)))
+    def __call__(self, job: Job, stack: Tables, counts: Tables) -> tuple[Tables, np.ndarray]:
+        initial = reestimated_rows(stack.initial, counts.initial, self.held.initial, self.pseudocount)
+        transitions = reestimated_rows(stack.transitions, counts.transitions, self.held.transitions, self.pseudocount)
+        # A family treats each state alone, so the states of all the models can go through it at once.
+        models, size, columns = stack.emissions.shape
+        family = job.model.family.with_numbers(stack.emissions.reshape(-1, columns))
+        weights = counts.emissions.reshape(models * size, -1)
+        held = self.held.emissions[None].repeat(models, axis=0).ravel()
+        numbers, collapsed = family.reestimated(job.values, weights, held, self.pseudocount)
+        emissions = numbers.reshape(models, size, columns)
+        return Tables(initial, transitions, emissions), collapsed.reshape(models, size).max(axis=1)
 
-    def __call__(self, job: Job, counts: Tables) -> HMM:
-        model = job.model
-        held = self.held
-        initial = reestimated_rows(model.initial[None], counts.initial, held.initial, self.pseudocount)
-        transitions = reestimated_rows(model.transitions, counts.transitions, held.transitions, self.pseudocount)
-        family = model.family.reestimated(job.values, counts.emissions, held.emissions, self.pseudocount)
-        return model.reweighted(initial, transitions, family)
-
-    def log_prior(self, model: HMM) -> float:
+    def log_priors(self, stack: Tables) -> np.ndarray | float:
         """Each pseudocount is one more use of its entry."""
         if not self.pseudocount:
             return 0.0
-        learning = [table.values[~getattr(self.held, name)] for name, table in model.tables.items()]
-        return self.pseudocount * sum(float(np.log(rows[rows > 0]).sum()) for rows in learning)
+        learning = [getattr(stack, name)[:, ~getattr(self.held, name)] for name in self.probabilities]
+        return self.pseudocount * sum(np.log(np.where(rows > 0, rows, 1)).sum(axis=(1, 2)) for rows in learning)

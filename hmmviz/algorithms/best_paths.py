@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmviz.algorithms.forward_backward import Trellis
-from hmmviz.algorithms.kernels.arrays import Steps
 from hmmviz.algorithms.kernels.job import Job
 from hmmviz.algorithms.kernels.sweeps import sweep_in_logs
 from hmmviz.algorithms.paths import Path
+from hmmviz.algorithms.terms import Cell
 from hmmviz.algorithms.viterbi import cell_times, step_scores, trace, viterbi
 from hmmviz.model.batch import Batch
 from hmmviz.model.errors import whole_number
@@ -26,7 +26,7 @@ def log_path_count(model: HMM, batch: Batch) -> float:
     job = Job.of(model, batch)
     logs = job.logs
     ones = logs._replace(
-        into=_one_if_possible(logs.into),
+        into=logs.into._replace(values=np.zeros_like(logs.into.values), matrix=_one_if_possible(logs.into.matrix)),
         entry=_one_if_possible(logs.entry),
         likelihoods=_one_if_possible(logs.likelihoods),
         offsets=np.zeros_like(logs.offsets),
@@ -97,12 +97,8 @@ def _cheapest_turns(trellis: Trellis, visits: np.ndarray, last_place: int, count
 def _best_head(trellis: Trellis, tail: np.ndarray, source: int) -> np.ndarray:
     """Viterbi's path to the state `source`, just before `tail`."""
     model = trellis.model
-    job = trellis.job
     if source == len(model.states):
         return np.empty(0, CODE)
-    time = len(trellis) - np.count_nonzero(~model.is_silent[tail])
-    only_source = np.full_like(job.leave, -np.inf)
-    only_source[:, source] = 0
-    steps = Steps(job.steps.rows[:time], np.array([0, time]), job.steps.open_ended)
-    paths, _ = trace(job.logs._replace(leave=only_source), steps, trellis.swept.columns.cells[: time + 1])
+    time = len(trellis) - int(np.count_nonzero(~model.is_silent[tail]))
+    paths, _ = trace(trellis.job, trellis.swept.columns.cells, until=Cell(time, source))
     return paths.rows

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from hmmviz.algorithms.counts import Tables, count_along, pair_counts
+from hmmviz.algorithms.counts import count_along, pair_counts
 from hmmviz.algorithms.holding import Hold, held_rows
 from hmmviz.algorithms.kernels.job import Job
 from hmmviz.algorithms.paths import read_path
@@ -18,7 +18,7 @@ from hmmviz.model.observations import Observations
 from hmmviz.model.positions import as_positions
 from hmmviz.model.probability import parse_pseudocount
 from hmmviz.model.rows import normalised
-from hmmviz.model.table import Table
+from hmmviz.model.table import Table, Tables
 
 
 def labelled_counts(model: HMM, batch: Batch, paths: Sequences) -> Tables:
@@ -57,7 +57,8 @@ def count_labelled(
     held = held_rows(hmm, hold)
     extra = parse_pseudocount(pseudocount)
     values = hmm.family.lookup(batch.rows).values
-    parts = hmm.family.reestimated(values, counts.emissions, held.emissions, float(extra)).arguments
+    estimate = hmm.family.reestimated(values, counts.emissions, held.emissions, float(extra))
+    parts = hmm.family.with_numbers(estimate.numbers).arguments
     for name, table in hmm.tables.items():
         parts[name] = _exactly_reestimated(table, getattr(counts, name), getattr(held, name), extra)
     return hmm.replace(**parts)

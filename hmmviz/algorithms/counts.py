@@ -1,40 +1,21 @@
 """How often each parameter was used: expected over all paths, or counted along known ones."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from hmmviz.algorithms.impossible import require_possible
 from hmmviz.algorithms.kernels.job import Job
+from hmmviz.algorithms.kernels.moves import FEW_STATES
 from hmmviz.algorithms.kernels.sweeps import sweep
-from hmmviz.algorithms.kernels.uses import FEW_STATES, Arrows, LogSums, Tallies, log_uses, scaled_uses
+from hmmviz.algorithms.kernels.uses import Arrows, LogSums, Tallies, add_moves, log_uses, scaled_uses
 from hmmviz.algorithms.posterior import Smoothed, log2_posteriors, smooth
 from hmmviz.algorithms.viterbi import best_full_paths, emitting_part
 from hmmviz.model.batch import Batch, one_sequence
 from hmmviz.model.models import HMM
-from hmmviz.model.table import Entry
+from hmmviz.model.table import Entry, Tables
 
 START = -1
 # The base-2 log that a row of smaller counts is raised to: still nothing beside a pseudocount, but safe to divide.
 MAGNIFIED = -300
-
-
-class Tables(NamedTuple):
-    """Parameters or their counts. `initial` is a table of one row.
-
-    As counts, `emissions` is [state, value], for the values of the family's lookup: with symbols, all of them in order.
-    """
-
-    initial: np.ndarray
-    transitions: np.ndarray
-    emissions: np.ndarray
-
-    @staticmethod
-    def of(model: HMM) -> "Tables":
-        return Tables(model.initial[None], model.transitions, model.family.numbers)
-
-    def at(self, entry: Entry) -> float:
-        return float(getattr(self, entry.table)[entry.row, entry.column])
 
 
 def expected_counts(model: HMM, batch: Batch) -> tuple[Tables, float]:
@@ -62,10 +43,19 @@ def _scaled_counts(job: Job, smoothed: Smoothed) -> Tables:
     model = job.model
     size = len(model.states)
     forward = smoothed.forward.columns
-    tallies = Tallies(np.zeros(size), np.zeros((size, size)), np.zeros((size, len(job.values) + 1)))
+    tallies = Tallies.empty(size, len(job.values))
     scaled_uses(forward, smoothed.table, job.scaled.likelihoods, job.steps, tallies)
-    moves = tallies.moves if size <= FEW_STATES else forward.cells.T @ smoothed.table
-    return Tables((tallies.starts * model.initial)[None], moves * model.transitions, tallies.emitted[:, :-1])
+    if job.shape.into.is_sparse:
+        add_moves(forward.cells, smoothed.table, job.scaled.into, tallies.moves)
+    elif size > FEW_STATES:
+        np.matmul(forward.cells.T, smoothed.table, out=tallies.moves)
+    return counts_from_tallies(tallies, model.numbers)
+
+
+def counts_from_tallies(tallies: Tallies, numbers: Tables) -> Tables:
+    """For one model, or a stack."""
+    starts = tallies.starts[..., None, :] * numbers.initial
+    return Tables(starts, tallies.moves * numbers.transitions, tallies.emitted[..., :-1])
 
 
 def _log2_counts(job: Job, smoothed: Smoothed) -> Tables:
@@ -81,7 +71,7 @@ def _log2_counts(job: Job, smoothed: Smoothed) -> Tables:
 
 def _arrows(job: Job, only_into: int | None = None) -> tuple[Arrows, np.ndarray]:
     """The model's steps and starts, and the state that each leads to."""
-    logs = np.column_stack([job.logs.entry[0], job.logs.into])
+    logs = np.column_stack([job.logs.entry[0], job.onward[: len(job.model.states)]])
     is_arrow = logs > -np.inf
     if only_into is not None:
         is_arrow[np.arange(len(logs)) != only_into] = False

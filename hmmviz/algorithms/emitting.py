@@ -35,7 +35,8 @@ def emitting_chain(model: HMM) -> EmittingChain:
     steps = normalised_rows(np.vstack([model.transitions, model.initial]))
     steps = np.column_stack([steps, [*model.is_end, 0]])
     for state in model.silent_order:
-        steps += np.outer(steps[:, state], steps[state])
+        sources = np.flatnonzero(steps[:, state])
+        steps[sources] += np.outer(steps[sources, state], steps[state])
         steps[:, state] = 0
         steps[state] = 0
     return EmittingChain(

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hmmviz.algorithms.baum_welch import Training
 from hmmviz.algorithms.forward_backward import log_likelihoods
 from hmmviz.algorithms.sampling import sample
+from hmmviz.algorithms.training import Training
 from hmmviz.model.batch import Batch, many_sequences
 from hmmviz.model.errors import InputError
 from hmmviz.model.limits import check_length

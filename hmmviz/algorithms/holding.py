@@ -4,17 +4,16 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from hmmviz.algorithms.counts import Tables
 from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.models import HMM
-from hmmviz.model.table import TITLES
+from hmmviz.model.table import TITLES, Tables
 
 Hold = Iterable[str | tuple[str, str]] | None
 
 
 def held_rows(model: HMM, hold: Hold) -> Tables:
     """For each table, whether each of its rows is held."""
-    held = Tables(*(np.zeros(len(table), bool) for table in Tables.of(model)))
+    held = Tables(*(np.zeros(len(table), bool) for table in model.numbers))
     for item in _items(model, hold):
         table, *row = item if isinstance(item, tuple | list) and item else [item]
         if not isinstance(table, str) or table not in TITLES:

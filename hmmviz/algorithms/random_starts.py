@@ -6,6 +6,7 @@ from hmmviz.algorithms.holding import Hold, held_rows
 from hmmviz.model.batch import Batch
 from hmmviz.model.frequencies import normalised_rows, random_weights, reestimated_rows
 from hmmviz.model.models import HMM
+from hmmviz.model.table import Tables
 
 # How many times the rest of its row a persistent start adds to a self-loop.
 PERSISTENCE = 4
@@ -27,11 +28,12 @@ def random_start(model: HMM, seed: int, states: int | None = None, hold: Hold = 
     # States that tend to persist are the hard ones to find from a flat start, so half the starts favour them.
     if random.random() < 0.5:
         steps += np.diag(np.where(steps.diagonal() > 0, PERSISTENCE * steps.sum(axis=1), 0))
-    return model.reweighted(
+    numbers = Tables(
         reestimated_rows(model.initial[None], starts, held.initial),
         reestimated_rows(model.transitions, steps, held.transitions),
         model.family.randomised(random, held.emissions, None if data is None else data.rows),
     )
+    return model.reweighted(numbers)
 
 
 def _fully_connected(model: HMM, states: int) -> HMM:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from hmmviz.algorithms.baum_welch import Training
+from hmmviz.algorithms.training import Training
 from hmmviz.model.models import HMM
 
 Result = TypeVar("Result")

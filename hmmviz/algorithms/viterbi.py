@@ -7,7 +7,7 @@ import numpy as np
 
 from hmmviz.algorithms.forward_backward import Trellis
 from hmmviz.algorithms.impossible import require_possible
-from hmmviz.algorithms.kernels.arrays import Steps, Weights
+from hmmviz.algorithms.kernels.arrays import Steps
 from hmmviz.algorithms.kernels.job import Job
 from hmmviz.algorithms.kernels.sweeps import best_sweep
 from hmmviz.algorithms.kernels.traceback import tie_margin, trace_back
@@ -65,7 +65,7 @@ def viterbi(model: Model, observations: Observations | Batch, exact: bool = Fals
     require_possible(job, trellis.swept)
     if exact:
         return _exact_best_path(trellis)
-    paths, tied = trace(job.logs, job.steps, trellis.swept.columns.cells)
+    paths, tied = trace(job, trellis.swept.columns.cells)
     return BestPath(trellis, as_positions(paths.rows), bool(tied[0]))
 
 
@@ -81,17 +81,26 @@ def best_full_paths(job: Job) -> tuple[Batch, float]:
     """Each sequence's best path, and the log of their probability together."""
     table = best_sweep(job)
     require_possible(job, table)
-    paths, _ = trace(job.logs, job.steps, table.columns.cells)
+    paths, _ = trace(job, table.columns.cells)
     return paths, table.log_total
 
 
-def trace(log_weights: Weights, steps: Steps, cells: np.ndarray) -> tuple[Batch, np.ndarray]:
-    """The best full paths through the tables of possible sequences, and whether each has a tie."""
-    visits = np.empty(len(steps.rows) + len(log_weights.silent) * len(cells), CODE)
+def trace(job: Job, cells: np.ndarray, until: Cell | None = None) -> tuple[Batch, np.ndarray]:
+    """The best full paths through the tables of possible sequences, and whether each has a tie.
+
+    With `until`, the best path to that cell of a single sequence.
+    """
+    steps = job.steps
+    onward = job.onward
+    if until is not None:
+        steps = Steps(steps.rows[: until.time], np.array([0, until.time]), steps.open_ended)
+        cells = cells[: until.time + 1]
+        onward = onward.copy()
+        onward[-2:] = np.where(np.arange(len(job.model.states)) == until.state, 0, -np.inf)
+    visits = np.empty(len(steps.rows) + len(job.shape.silent) * len(cells), CODE)
     bounds = np.empty_like(steps.bounds)
     tied = np.zeros(len(steps.open_ended), bool)
-    onward = np.vstack([log_weights.into, log_weights.leave])
-    trace_back(onward, log_weights, steps, cells, (visits, bounds, tied))
+    trace_back(onward, job.logs, steps, cells, (visits, bounds, tied))
     unused = bounds[0]
     # A view would keep all the unused room alive.
     return Batch(visits[unused:].copy() if unused else visits, bounds - unused), tied
@@ -132,8 +141,9 @@ def step_scores(trellis: Trellis, times: np.ndarray, targets: np.ndarray) -> np.
     The position after the last state is the stop as a target, and the start as a source.
     """
     weights = trellis.job.logs
-    onward = np.vstack([weights.into, weights.leave[int(trellis.open_ended)]])
-    from_states = trellis.swept.columns.cells[times] + onward[targets]
+    size = len(trellis.model.states)
+    onward = trellis.job.onward[np.where(targets < size, targets, size + trellis.open_ended)]
+    from_states = trellis.swept.columns.cells[times] + onward
     starts = np.append(weights.entry[0], -np.inf)
     from_start = np.where(times == 0, starts[targets], -np.inf)
     return np.column_stack([from_states, from_start])

@@ -8,22 +8,21 @@ from itertools import pairwise
 
 import numpy as np
 
-from hmmviz.algorithms.baum_welch import Stopping, Training, climb
-from hmmviz.algorithms.counts import Tables
 from hmmviz.algorithms.forward_backward import forward
-from hmmviz.algorithms.kernels.arrays import LN2, Columns, Weights
+from hmmviz.algorithms.kernels.arrays import LN2, Columns
 from hmmviz.algorithms.kernels.job import Job
-from hmmviz.algorithms.kernels.scaled import scaled_totals
+from hmmviz.algorithms.kernels.stacks import stack_totals
 from hmmviz.algorithms.kernels.sweeps import best_sweep, sweep
+from hmmviz.algorithms.stacks import STACK_CELLS
+from hmmviz.algorithms.training import Stopping, Training, climb
 from hmmviz.algorithms.viterbi import trace
 from hmmviz.model.batch import Batch, one_sequence
 from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
 from hmmviz.model.positions import CODE
 from hmmviz.model.rows import shared_out
-from hmmviz.model.table import Entry, TableName
+from hmmviz.model.table import Entry, TableName, Tables
 
-STACK_CELLS = 500_000
 FLIP_PRECISION = 1e-9
 # A long sequence has many flips, and each halving costs a whole Viterbi pass.
 LONG_SEQUENCE = 20
@@ -85,9 +84,9 @@ class Dials:
     def _columns(self, table: TableName, row: int) -> list[int]:
         return [entry.column for entry in self.entries if entry[:2] == (table, row)]
 
-    def _stacks(self, settings: np.ndarray) -> Tables:
+    def stack(self, settings: np.ndarray) -> Tables:
         """The tables at each row of `settings`."""
-        stacks = Tables(*(np.repeat(table[None], len(settings), axis=0) for table in Tables.of(self.model)))
+        stacks = Tables(*(np.repeat(table[None], len(settings), axis=0) for table in self.model.numbers))
         for (table, row), shares in self.rest.items():
             values = settings[:, [entry[:2] == (table, row) for entry in self.entries]]
             stack = getattr(stacks, table)
@@ -96,8 +95,7 @@ class Dials:
         return stacks
 
     def model_at(self, *values: float) -> HMM:
-        initial, transitions, emissions = (stack[0] for stack in self._stacks(np.array([values])))
-        return self.model.reweighted(initial, transitions, self.model.family.with_numbers(emissions))
+        return self.model.reweighted(self.stack(np.array([values])).picked(0))
 
     def adopted(self, *values: Fraction) -> HMM:
         """The model at these values, in short decimals, with its other rows exactly as they were."""
@@ -112,12 +110,13 @@ class Dials:
         return model
 
     def _job(self, batch: Batch) -> Job:
-        return Job.of(self.model, one_sequence(self.model, batch))
+        inside = self.model_at(*[1 / 3] * len(self.entries))
+        return Job.of(self.model, one_sequence(self.model, batch), is_step=inside.transitions > 0)
 
     def log_likelihoods(self, batch: Batch, settings: np.ndarray) -> np.ndarray:
         """At each row of `settings`; NaN where two cells of one row would pass 1."""
         job = self._job(batch)
-        at_once = max(1, STACK_CELLS // (job.scaled.into.size + job.scaled.likelihoods.size))
+        at_once = max(1, STACK_CELLS // (self.model.transitions.size + job.scaled.likelihoods.size))
         parts = (settings[start : start + at_once] for start in range(0, len(settings), at_once))
         logs = np.concatenate([self._rescaled_logs(job, part) for part in parts])
         for unsafe in np.flatnonzero(logs == np.inf):
@@ -128,16 +127,14 @@ class Dials:
 
     def _rescaled_logs(self, job: Job, settings: np.ndarray) -> np.ndarray:
         """All in one call of a kernel. +inf where the rescaled sweep is not safe."""
-        initial, transitions, emissions = self._stacks(settings)
-        offsets = job.scaled.offsets
-        likelihoods = np.repeat(job.scaled.likelihoods[None], len(settings), axis=0)
+        stack = self.stack(settings)
         if self.turns_emissions:
-            likelihoods[:, :-1] = emissions.mT
-            offsets = np.zeros_like(offsets)
-        entry = np.repeat(initial, 2, axis=1)
-        stack = Weights(transitions.mT.copy(), entry, job.leave, job.silent, likelihoods, offsets)
+            weights = job.stacked(stack)
+        else:
+            likelihoods, offsets = (part.repeat(len(settings), axis=0) for part in job.likelihoods(stack.emissions[:1]))
+            weights = job.shape.forward(stack.initial, stack.transitions, (likelihoods, offsets))
         columns = Columns.empty(job.steps, len(self.model.states), keep=False)
-        return (scaled_totals(stack, job.steps, columns, False) + offsets[job.steps.rows].sum()) * LN2
+        return stack_totals(weights, job.steps, columns, False) * LN2
 
     def landscape(self, batch: Batch, values: np.ndarray) -> np.ndarray:
         """Log-likelihoods at [second entry's value, first entry's value]."""
@@ -146,9 +143,8 @@ class Dials:
 
     def climb(self, batch: Batch, max_iterations: int = 100) -> Training:
         """Baum-Welch with everything else held, so that every iterate lies on the landscape."""
-        start = self.model_at(*map(Tables.of(self.model).at, self.entries))
-        job = self._job(batch).with_model(start)
-        return climb(job, _TurnDials(self), Stopping(max_iterations, CLIMBING_TOLERANCE))
+        start = self.model_at(*map(self.model.numbers.at, self.entries))
+        return climb(self._job(batch), [start], _TurnDials(self), Stopping(max_iterations, CLIMBING_TOLERANCE))[0]
 
     def path_bands(self, batch: Batch, points: int = 51, most: int = 40) -> list[Band]:
         """Viterbi's paths as one entry goes from 0 to 1. The first `most` flips are found by bisection."""
@@ -166,7 +162,7 @@ class Dials:
         table = best_sweep(job)
         if table.log_total == -np.inf:
             return b""
-        paths, _ = trace(job.logs, job.steps, table.columns.cells)
+        paths, _ = trace(job, table.columns.cells)
         return paths.rows.tobytes()
 
 
@@ -176,15 +172,16 @@ class _TurnDials:
 
     dials: Dials
 
-    def __call__(self, job: Job, counts: Tables) -> HMM:
-        old = Tables.of(job.model)
+    def __call__(self, job: Job, stack: Tables, counts: Tables) -> tuple[Tables, np.ndarray]:
+        old = stack.picked(0)
+        counted = counts.picked(0)
         values = []
         for entry in self.dials.entries:
-            total = getattr(counts, entry.table)[entry.row].sum()
-            values.append(counts.at(entry) / total if total else old.at(entry))
-        return self.dials.model_at(*values)
+            total = getattr(counted, entry.table)[entry.row].sum()
+            values.append(counted.at(entry) / total if total else old.at(entry))
+        return self.dials.stack(np.array([values])), np.array([False])
 
-    def log_prior(self, model: HMM) -> float:
+    def log_priors(self, stack: Tables) -> float:
         return 0.0
 
 

@@ -19,9 +19,9 @@ def reestimated_rows(old: np.ndarray, counts: np.ndarray, held: np.ndarray, pseu
     """Each count over its row's total. A held row stays, as does one with no counts. A zero gets no pseudocount."""
     if pseudocount:
         counts = counts + pseudocount * (old > 0)
-    totals = counts.sum(axis=1)
+    totals = counts.sum(axis=-1)
     learns = (totals > 0) & ~held
-    return np.divide(counts, totals[:, None], out=old.copy(), where=learns[:, None])
+    return np.divide(counts, totals[..., None], out=old.copy(), where=learns[..., None])
 
 
 def random_weights(random: np.random.Generator, values: np.ndarray) -> np.ndarray:

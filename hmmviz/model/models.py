@@ -18,7 +18,7 @@ from hmmviz.model.observations import Observations, as_text, encode, name_at
 from hmmviz.model.parameter_grids import family_grid, parameter_grid
 from hmmviz.model.positions import as_positions
 from hmmviz.model.silence import silent_order, with_ends_closed
-from hmmviz.model.table import Entry, Table, TableName, check_sums, place_name, read_only
+from hmmviz.model.table import Entry, Table, TableName, Tables, check_sums, place_name, read_only
 from hmmviz.model.table_input import read_start, read_table
 from hmmviz.text.document import Grid
 from hmmviz.text.html import blocks_html
@@ -247,13 +247,18 @@ class HMM(Model):
             silent_order=silent_order(self.states, steps.values, is_silent),
         )
 
-    def reweighted(self, initial: np.ndarray, transitions: np.ndarray, family: Family) -> Self:
-        """With other numbers, unchecked, and with the same silent and end states. `initial` is a table of one row."""
+    @property
+    def numbers(self) -> Tables:
+        return Tables(self.tables["initial"].values, self.transitions, self.family.numbers)
+
+    def reweighted(self, numbers: Tables) -> Self:
+        """With other numbers, unchecked, and with the same silent and end states."""
         model = object.__new__(type(self))
+        family = self.family.with_numbers(numbers.emissions)
         known = vars(self)
         vars(model).update({name: known[name] for name in _STRUCTURE}, family=family, arrangement=self.arrangement)
-        start = self.tables["initial"].with_values(initial)
-        steps = self.tables["transitions"].with_values(transitions)
+        start = self.tables["initial"].with_values(numbers.initial)
+        steps = self.tables["transitions"].with_values(numbers.transitions)
         model._set_tables(start, steps, family.tables)
         return model
 

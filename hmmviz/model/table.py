@@ -24,6 +24,24 @@ class Entry(NamedTuple):
     column: int
 
 
+class Tables(NamedTuple):
+    """A model's numbers, or their counts. `initial` is a table of one row.
+
+    As counts, `emissions` is [state, value], for the values of the family's lookup: with symbols, all of them in order.
+    """
+
+    initial: np.ndarray
+    transitions: np.ndarray
+    emissions: np.ndarray
+
+    def at(self, entry: Entry) -> float:
+        return float(getattr(self, entry.table)[entry.row, entry.column])
+
+    def picked(self, models: Any) -> "Tables":
+        """One or some of several models, whose tables have one more axis in front."""
+        return Tables(self.initial[models], self.transitions[models], self.emissions[models])
+
+
 def read_only(array: np.ndarray) -> np.ndarray:
     array.flags.writeable = False
     return array

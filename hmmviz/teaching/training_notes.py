@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hmmviz.algorithms.baum_welch import Training
-from hmmviz.algorithms.counts import Tables, best_path_counts, expected_counts
+from hmmviz.algorithms.counts import best_path_counts, expected_counts
 from hmmviz.algorithms.matching import match_states, twin_states
+from hmmviz.algorithms.training import Training
 from hmmviz.model.batch import Batch
 from hmmviz.model.models import HMM
-from hmmviz.model.table import Entry
+from hmmviz.model.table import Entry, Tables
 from hmmviz.text.document import Block, Braced, Formula, counted, listed, paragraph, strong
 from hmmviz.text.numbers import show, show_log
 

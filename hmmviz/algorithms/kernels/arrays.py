@@ -14,11 +14,25 @@ def log2(values: Array) -> Array:
         return np.log2(values)
 
 
+class Moves(NamedTuple):
+    """The arrows into j are `bounds[j]` up to `bounds[j + 1]`. Unsigned, they need no check for counting from the end.
+
+    Unless the model is sparse, `matrix[j, i]` is the step from i to j again. Otherwise it is empty.
+    """
+
+    bounds: Array
+    sources: Array
+    values: Array
+    matrix: Array
+
+    def in_logs(self) -> "Moves":
+        return Moves(self.bounds, self.sources, log2(self.values), log2(self.matrix))
+
+
 class Weights(NamedTuple):
     """A model as a sweep takes it, in probabilities or in their base-2 logs."""
 
-    # [j, i] is the step from i to j.
-    into: Array
+    into: Moves
     # [0] is for a sequence that ended, and [1] for an open-ended one.
     entry: Array
     leave: Array
@@ -28,11 +42,9 @@ class Weights(NamedTuple):
     likelihoods: Array
     offsets: Array
 
-    def reversed(self) -> "Weights":
-        """Backward is the forward sweep on these."""
-        return Weights(
-            self.into.T.copy(), self.leave, self.entry, self.silent[::-1].copy(), self.likelihoods, self.offsets
-        )
+    def in_logs(self) -> "Weights":
+        """The likelihoods are taken to be logs already."""
+        return self._replace(into=self.into.in_logs(), entry=log2(self.entry), leave=log2(self.leave))
 
 
 class Steps(NamedTuple):

@@ -4,58 +4,115 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hmmviz.algorithms.kernels.arrays import Steps, Weights, log2
-from hmmviz.algorithms.kernels.likelihoods import likelihood_table
+from hmmviz.algorithms.kernels.arrays import Steps, Weights
+from hmmviz.algorithms.kernels.likelihoods import likelihood_tables
+from hmmviz.algorithms.kernels.moves import Pattern
 from hmmviz.model.batch import Batch
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM
 from hmmviz.model.positions import CODE
+from hmmviz.model.table import Tables
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """What a model's numbers do not change: which steps there are, and where a path may stop."""
+
+    is_step: np.ndarray
+    silent: np.ndarray
+    leave: np.ndarray
+
+    @lazy
+    def into(self) -> Pattern:
+        return Pattern.of(self.is_step)
+
+    @lazy
+    def out_of(self) -> Pattern:
+        return Pattern.of(self.is_step.T)
+
+    def forward(self, initial: np.ndarray, transitions: np.ndarray, emitted: tuple[np.ndarray, np.ndarray]) -> Weights:
+        """`initial` is a table of one row. For several models, all three have one more axis in front."""
+        entry = initial.repeat(2, axis=-2)
+        return Weights(self.into.moves(transitions), entry, self._for_each(entry), self.silent, *emitted)
+
+    def backward(self, ahead: Weights, transitions: np.ndarray) -> Weights:
+        """Backward is the forward sweep on these."""
+        return ahead._replace(
+            into=self.out_of.moves(transitions.mT),
+            entry=ahead.leave,
+            leave=ahead.entry,
+            silent=self.silent[::-1].copy(),
+        )
+
+    def _for_each(self, entry: np.ndarray) -> np.ndarray:
+        leave = np.empty_like(entry)
+        leave[:] = self.leave
+        return leave
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """`values[steps.rows[t]]` is observation t. The other arrays are what the model's numbers do not change."""
+    """`values[steps.rows[t]]` is observation t."""
 
     model: HMM
     batch: Batch
     values: np.ndarray
     steps: Steps
-    silent: np.ndarray
-    leave: np.ndarray
+    shape: Shape
 
     @staticmethod
-    def of(model: HMM, batch: Batch) -> "Job":
+    def of(model: HMM, batch: Batch, is_step: np.ndarray | None = None) -> "Job":
+        """`is_step[from, to]` is needed if the job will be given models with steps that this one lacks."""
         values, rows = model.family.lookup(batch.rows)
         steps = Steps(np.require(rows, CODE, ["C", "W", "E"]), batch.bounds.copy(), batch.open_ended.copy())
-        silent = np.array(model.silent_order, np.int64)
-        leave = np.array([model.is_final, ~model.is_silent], float)
-        return Job(model, batch, values, steps, silent, leave)
+        shape = Shape(
+            is_step=model.transitions > 0 if is_step is None else is_step,
+            silent=np.array(model.silent_order, np.int64),
+            leave=np.array([model.is_final, ~model.is_silent], float),
+        )
+        return Job(model, batch, values, steps, shape)
 
     def with_model(self, model: HMM) -> "Job":
-        """For a model with other numbers, but the same family and the same silent and end states."""
-        return Job(model, self.batch, self.values, self.steps, self.silent, self.leave)
+        """For a model with other numbers, but the same family, the same silent and end states, and no new step."""
+        return Job(model, self.batch, self.values, self.steps, self.shape)
 
     @lazy
     def scaled(self) -> Weights:
-        likelihoods, offsets = self._likelihoods(in_logs=False)
-        return Weights(self._into, self._entry, self.leave, self.silent, likelihoods, offsets)
+        return self._forward(in_logs=False)
 
     @lazy
     def logs(self) -> Weights:
-        likelihoods, offsets = self._likelihoods(in_logs=True)
-        return Weights(log2(self._into), log2(self._entry), log2(self.leave), self.silent, likelihoods, offsets)
+        return self._forward(in_logs=True).in_logs()
 
-    @property
-    def _into(self) -> np.ndarray:
-        return self.model.transitions.T.copy()
+    def weights(self, in_logs: bool, reverse: bool) -> Weights:
+        ahead = self.logs if in_logs else self.scaled
+        if not reverse:
+            return ahead
+        behind = self.shape.backward(ahead, self.model.transitions)
+        return behind._replace(into=behind.into.in_logs()) if in_logs else behind
 
-    @property
-    def _entry(self) -> np.ndarray:
-        return np.array((self.model.initial, self.model.initial))
+    def _forward(self, in_logs: bool) -> Weights:
+        likelihoods, offsets = self.likelihoods(self.model.family.numbers[None], in_logs)
+        return self.shape.forward(self.model.initial[None], self.model.transitions, (likelihoods[0], offsets[0]))
 
-    def _likelihoods(self, in_logs: bool) -> tuple[np.ndarray, np.ndarray]:
-        logs = np.ascontiguousarray(self.model.family.log_likelihoods(self.values), float)
-        return likelihood_table(logs, self.model.is_silent, in_logs)
+    def stacked(self, stack: Tables) -> Weights:
+        """For several models at once."""
+        return self.shape.forward(stack.initial, stack.transitions, self.likelihoods(stack.emissions))
+
+    def likelihoods(self, numbers: np.ndarray, in_logs: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """The likelihoods and offsets of Weights, for each model's `numbers[model, state, column]`."""
+        family = self.model.family.with_numbers(numbers.reshape(-1, numbers.shape[-1]))
+        logs = np.ascontiguousarray(family.log_likelihoods(self.values), float)
+        return likelihood_tables(logs, self.model.is_silent, in_logs)
+
+    @lazy
+    def onward(self) -> np.ndarray:
+        """The base-2 log of each step as [to, from], above two more rows for the stops, as in `leave`."""
+        size = len(self.model.states)
+        table = np.full((size + 2, size), -np.inf)
+        table[self.shape.into.targets, self.shape.into.sources] = self.logs.into.values
+        table[size:] = self.logs.leave
+        return table
 
     @property
     def first_columns(self) -> np.ndarray:

@@ -4,7 +4,8 @@ import numpy as np
 from numpy import ndarray as Array
 
 from hmmviz.algorithms.kernels import inlined, kernel
-from hmmviz.algorithms.kernels.arrays import Columns, Steps, Weights
+from hmmviz.algorithms.kernels.arrays import Columns, Moves, Steps, Weights
+from hmmviz.algorithms.kernels.moves import FEW_STATES
 
 # A term this many powers of 2 below the largest changes no digit of a sum.
 NEGLIGIBLE = 64.0
@@ -15,7 +16,7 @@ SHIFT_BEYOND = 64.0
 @kernel
 def log_sweep(weights: Weights, steps: Steps, columns: Columns, reverse: bool, best: bool) -> None:
     """As `scaled_sweep`, with every probability replaced by its log."""
-    size = len(weights.into)
+    size = len(weights.into.bounds) - 1
     silent_count = len(weights.silent)
     scratch = (np.empty(size), np.empty(size))
     if size == 2 and best and not silent_count:
@@ -51,14 +52,18 @@ def _sweep(
         for step in range(length + 1):
             for k in range(silent_count):
                 j = silent[k]
-                value = _largest(size, into, j, column)
+                value = _largest(into, j, column)
                 if not best:
-                    value = _summed(size, into, j, column, value)
+                    value = _summed(into, j, column, value)
                 column[j] = _either(value, entry[ending, j], best) if step == 0 else value
-            _all_largest(size, into, column, arriving)
+            if size <= FEW_STATES or len(into.matrix):
+                _all_largest(size, into.matrix, column, arriving)
+            else:
+                for j in range(size):
+                    arriving[j] = _largest(into, j, column)
             if not best:
                 for j in range(size):
-                    arriving[j] = _summed(size, into, j, column, arriving[j])
+                    arriving[j] = _summed(into, j, column, arriving[j])
             if step == 0:
                 for j in range(size):
                     arriving[j] = _either(arriving[j], entry[ending, j], best)
@@ -89,10 +94,10 @@ def _sweep(
 
 
 @inlined
-def _largest(size: int, into: Array, j: int, column: Array) -> float:
+def _largest(into: Moves, j: int, column: Array) -> float:
     top = -np.inf
-    for i in range(size):
-        top = max(top, into[j, i] + column[i])
+    for arrow in range(into.bounds[j], into.bounds[j + 1]):
+        top = max(top, into.values[arrow] + column[into.sources[arrow]])
     return top
 
 
@@ -109,7 +114,10 @@ def _all_largest(size: int, into: Array, column: Array, arriving: Array) -> None
             d = max(d, into[j + 3, i] + column[i])
         arriving[j], arriving[j + 1], arriving[j + 2], arriving[j + 3] = a, b, c, d
     for j in range(size - size % 4, size):
-        arriving[j] = _largest(size, into, j, column)
+        top = -np.inf
+        for i in range(size):
+            top = max(top, into[j, i] + column[i])
+        arriving[j] = top
 
 
 @inlined
@@ -127,12 +135,12 @@ def log_of_sum(total: float) -> float:
 
 
 @inlined
-def _summed(size: int, into: Array, j: int, column: Array, top: float) -> float:
+def _summed(into: Moves, j: int, column: Array, top: float) -> float:
     if top == -np.inf:
         return top
     total = 0.0
-    for i in range(size):
-        total += relative(into[j, i] + column[i], top)
+    for arrow in range(into.bounds[j], into.bounds[j + 1]):
+        total += relative(into.values[arrow] + column[into.sources[arrow]], top)
     return top + log_of_sum(total)
 
 

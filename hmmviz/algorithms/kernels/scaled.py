@@ -6,7 +6,8 @@ import numpy as np
 from numpy import ndarray as Array
 
 from hmmviz.algorithms.kernels import inlined, kernel
-from hmmviz.algorithms.kernels.arrays import Columns, Steps, Weights
+from hmmviz.algorithms.kernels.arrays import Columns, Moves, Steps, Weights
+from hmmviz.algorithms.kernels.moves import FEW_STATES
 
 # A sum this large has lost nothing that matters to terms that underflowed.
 TINY = 1e-280
@@ -17,7 +18,7 @@ RESCALE_ABOVE = 2.0**30
 @kernel
 def scaled_sweep(weights: Weights, steps: Steps, columns: Columns, reverse: bool) -> bool:
     """Fill the columns. False if a cell that is not 0 neared underflow."""
-    size = len(weights.into)
+    size = len(weights.into.bounds) - 1
     silent_count = len(weights.silent)
     scratch = (np.empty(size), np.empty(size))
     if size == 2 and not silent_count:
@@ -25,20 +26,6 @@ def scaled_sweep(weights: Weights, steps: Steps, columns: Columns, reverse: bool
     if size == 4 and not silent_count:
         return _sweep((4, 0), weights, steps, columns, reverse, scratch)
     return _sweep((size, silent_count), weights, steps, columns, reverse, scratch)
-
-
-@kernel
-def scaled_totals(stack: Weights, steps: Steps, columns: Columns, reverse: bool) -> Array:
-    """The base-2 log of one sequence's total under many models, leaving offsets aside; +inf where logs are needed.
-
-    The stack's `into`, `entry` and `likelihoods` have one more axis, for the model.
-    """
-    results = np.empty(len(stack.into))
-    for m in range(len(results)):
-        weights = Weights(stack.into[m], stack.entry[m], stack.leave, stack.silent, stack.likelihoods[m], stack.offsets)
-        is_safe = scaled_sweep(weights, steps, columns, reverse)
-        results[m] = columns.totals[0, 0] + columns.totals[0, 1] if is_safe else np.inf
-    return results
 
 
 @inlined
@@ -69,10 +56,14 @@ def _sweep(
             # Silent states are reached from within the column.
             for k in range(silent_count):
                 j = silent[k]
-                column[j] = _dot(size, into, j, column) + (entry[ending, j] if step == 0 else 0.0)
-                if _is_lost(size, into, j, column, column[j]):
+                column[j] = _arriving(into, j, column) + (entry[ending, j] if step == 0 else 0.0)
+                if _is_lost(into, j, column, column[j]):
                     return False
-            _multiply(size, into, column, arriving)
+            if size <= FEW_STATES or len(into.matrix):
+                _multiply(size, into.matrix, column, arriving)
+            else:
+                for j in range(size):
+                    arriving[j] = _arriving(into, j, column)
             if step == 0:
                 for j in range(size):
                     arriving[j] += entry[ending, j]
@@ -93,7 +84,7 @@ def _sweep(
                 smallest = min(smallest, min(value, arriving[j]))
             if smallest < TINY:
                 for j in range(size):
-                    if _is_lost(size, into, j, column, arriving[j]):
+                    if _is_lost(into, j, column, arriving[j]):
                         return False
                     if arriving[j] * likelihoods[row, j] < TINY and arriving[j] > 0 and likelihoods[row, j] > 0:
                         return False
@@ -120,10 +111,13 @@ def _sweep(
 
 
 @inlined
-def _dot(size: int, into: Array, j: int, column: Array) -> float:
+def _arriving(into: Moves, j: int, column: Array) -> float:
     total = 0.0
-    for i in range(size):
-        total += into[j, i] * column[i]
+    arrow = into.bounds[j]
+    # Unlike a for loop, this is not prepared for vector instructions, which a few arrows would not repay.
+    while arrow < into.bounds[j + 1]:
+        total += into.values[arrow] * column[into.sources[arrow]]
+        arrow += np.uint64(1)
     return total
 
 
@@ -140,15 +134,18 @@ def _multiply(size: int, into: Array, column: Array, arriving: Array) -> None:
             d += into[j + 3, i] * column[i]
         arriving[j], arriving[j + 1], arriving[j + 2], arriving[j + 3] = a, b, c, d
     for j in range(size - size % 4, size):
-        arriving[j] = _dot(size, into, j, column)
+        total = 0.0
+        for i in range(size):
+            total += into[j, i] * column[i]
+        arriving[j] = total
 
 
 @inlined
-def _is_lost(size: int, into: Array, j: int, column: Array, arrived: float) -> bool:
+def _is_lost(into: Moves, j: int, column: Array, arrived: float) -> bool:
     """Whether what arrived in state j is too small to trust. A 0 is, if it has a term that is not 0 after all."""
     if arrived >= TINY:
         return False
     is_fed = arrived > 0
-    for i in range(size):
-        is_fed |= (into[j, i] > 0) & (column[i] > 0)
+    for arrow in range(into.bounds[j], into.bounds[j + 1]):
+        is_fed |= (into.values[arrow] > 0) & (column[into.sources[arrow]] > 0)
     return is_fed

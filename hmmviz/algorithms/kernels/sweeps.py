@@ -73,20 +73,16 @@ def sweep(job: Job, reverse: bool = False, keep: bool = True, steps: Steps | Non
     """
     steps = steps or job.steps
     columns = Columns.empty(steps, len(job.model.states), keep)
-    weights = _facing(job.scaled, reverse)
+    weights = job.weights(in_logs=False, reverse=reverse)
     is_safe = scaled_sweep(weights, steps, columns, reverse)
     if not is_safe:
-        log_sweep(_facing(job.logs, reverse), steps, columns, reverse, False)
+        log_sweep(job.weights(in_logs=True, reverse=reverse), steps, columns, reverse, False)
     return Swept(columns, steps, weights.offsets, in_logs=not is_safe, reverse=reverse)
-
-
-def _facing(weights: Weights, reverse: bool) -> Weights:
-    return weights.reversed() if reverse else weights
 
 
 def sweep_in_logs(log_weights: Weights, steps: Steps, best: bool, keep: bool = True) -> Swept:
     """Forward or, with `best`, Viterbi's table."""
-    columns = Columns.empty(steps, len(log_weights.into), keep)
+    columns = Columns.empty(steps, log_weights.entry.shape[1], keep)
     log_sweep(log_weights, steps, columns, False, best)
     return Swept(columns, steps, log_weights.offsets, in_logs=True)
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from hmmviz.algorithms.kernels.job import Job
+from hmmviz.algorithms.kernels.moves import ARROW_COST
 
 # Multiplications from which a second thread pays for its start.
 WORTH_A_THREAD = 1_000_000
@@ -15,7 +16,9 @@ Result = TypeVar("Result")
 
 
 def is_large(job: Job) -> bool:
-    return len(job.steps.rows) * (job.model.transitions.size + STEP_OVERHEAD) >= WORTH_A_THREAD
+    pattern = job.shape.into
+    steps_a_column = ARROW_COST * len(pattern.sources) if pattern.is_sparse else job.model.transitions.size
+    return len(job.steps.rows) * (steps_a_column + STEP_OVERHEAD) >= WORTH_A_THREAD
 
 
 def both(job: Job, first: Callable[[], Result], second: Callable[[], Result]) -> tuple[Result, Result]:

@@ -16,12 +16,12 @@ def tie_margin(score: float, time: int) -> float:
 
 @kernel
 def trace_back(onward: Array, weights: Weights, steps: Steps, cells: Array, found: tuple[Array, Array, Array]) -> None:
-    """Follow the winners back. `onward` is the weights' `into` with their `leave` below it, as two more targets.
+    """Follow the winners back. `onward` is the steps as [to, from], with the two stops as more targets.
 
     `found` is (visits, bounds, tied). The paths fill the visits from their end, and leave silent states out if there
     is room only for the observations. The start beats a tied state, and an earlier state a later.
     """
-    size = len(weights.into)
+    size = onward.shape[1]
     if size == 2:
         _trace(2, onward, weights, steps, cells, found)
     elif size == 4:

@@ -9,11 +9,10 @@ import numpy as np
 from numpy import ndarray as Array
 
 from hmmviz.algorithms.kernels import inlined, kernel
-from hmmviz.algorithms.kernels.arrays import Columns, Steps
+from hmmviz.algorithms.kernels.arrays import Columns, Moves, Steps
 from hmmviz.algorithms.kernels.logs import NEGLIGIBLE, log_of_sum, relative
+from hmmviz.algorithms.kernels.moves import FEW_STATES
 
-# Up to here, steps are added up on the way. For more states, a matrix product afterwards is faster.
-FEW_STATES = 4
 # Below any cell that a rescaled sweep accepts.
 BELOW_ANY_CELL = 1e-305
 
@@ -25,12 +24,20 @@ class Tallies(NamedTuple):
     moves: Array
     emitted: Array
 
+    @staticmethod
+    def empty(size: int, values: int, *models: int) -> "Tallies":
+        """For one model or, with their number, a stack."""
+        return Tallies(
+            np.zeros((*models, size)), np.zeros((*models, size, size)), np.zeros((*models, size, values + 1))
+        )
+
 
 @kernel
 def scaled_uses(forward: Columns, smoothed: Array, likelihoods: Array, steps: Steps, tallies: Tallies) -> None:
     """Add up the tallies, and turn `smoothed` into the weights of arriving.
 
-    Afterwards a step from i in column t to j is expected `forward.cells[t, i] × step × smoothed[t, j]` times.
+    Afterwards a step from i in column t to j is expected `forward.cells[t, i] × step × smoothed[t, j]` times. With
+    few states, those are added up on the way. With more, `add_moves` or a matrix product afterwards is faster.
     """
     size = len(tallies.starts)
     if size == 2:
@@ -71,6 +78,18 @@ def _scaled(size: int, forward: Columns, smoothed: Array, likelihoods: Array, st
                         moves[i, j] += cells[place, i] * smoothed[place, j]
         for j in range(size):
             starts[j] += smoothed[first, j]
+
+
+@kernel
+def add_moves(cells: Array, arriving: Array, into: Moves, moves: Array) -> None:
+    totals = np.zeros(len(into.sources))
+    for place in range(len(cells)):
+        for j in range(len(moves)):
+            for arrow in range(into.bounds[j], into.bounds[j + 1]):
+                totals[arrow] += cells[place, into.sources[arrow]] * arriving[place, j]
+    for j in range(len(moves)):
+        for arrow in range(into.bounds[j], into.bounds[j + 1]):
+            moves[into.sources[arrow], j] = totals[arrow]
 
 
 @inlined

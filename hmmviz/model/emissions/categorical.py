@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from hmmviz.model.emissions.family import Lookup
+from hmmviz.model.emissions.family import Estimate, Lookup
 from hmmviz.model.errors import InputError
 from hmmviz.model.frequencies import cumulative_rows, normalised_rows, random_weights, reestimated_rows
 from hmmviz.model.names import checked_names
@@ -23,7 +23,6 @@ class Categorical:
     name: ClassVar[str] = "categorical"
     is_density: ClassVar[bool] = False
     learns_from_any_weight: ClassVar[bool] = True
-    collapsed: ClassVar[bool] = False
 
     symbols: tuple[str, ...]
     table: Table
@@ -87,8 +86,8 @@ class Categorical:
     def term(self, state: int, value: Any) -> str:
         return ""
 
-    def reestimated(self, values: np.ndarray, weights: np.ndarray, held: np.ndarray, pseudocount: float) -> Self:
-        return self.with_numbers(reestimated_rows(self.numbers, weights, held, pseudocount))
+    def reestimated(self, values: np.ndarray, weights: np.ndarray, held: np.ndarray, pseudocount: float) -> Estimate:
+        return Estimate(reestimated_rows(self.numbers, weights, held, pseudocount), np.zeros(len(held), bool))
 
     def draw(self, states: np.ndarray, shares: np.ndarray) -> np.ndarray:
         """A binary search of each state's cumulative row, for all the draws at once."""
@@ -105,5 +104,5 @@ class Categorical:
         even = normalised_rows(np.outer(~is_silent, np.ones(len(self.symbols))))
         return type(self)(states, self.symbols, even)
 
-    def randomised(self, random: np.random.Generator, held: np.ndarray, observations: np.ndarray | None) -> Self:
-        return self.with_numbers(reestimated_rows(self.numbers, random_weights(random, self.numbers), held))
+    def randomised(self, random: np.random.Generator, held: np.ndarray, observations: np.ndarray | None) -> np.ndarray:
+        return reestimated_rows(self.numbers, random_weights(random, self.numbers), held)

@@ -16,6 +16,13 @@ class Lookup(NamedTuple):
     rows: np.ndarray
 
 
+class Estimate(NamedTuple):
+    """A family's `numbers`, and for each state whether it ran into a floor."""
+
+    numbers: np.ndarray
+    collapsed: np.ndarray
+
+
 class Family(Protocol):
     """The emissions of all of a model's states. It is never changed once made.
 
@@ -52,12 +59,11 @@ class Family(Protocol):
     def tables(self) -> Mapping[TableName, Table]:
         """The parameters again if they are a table of exact probabilities, and otherwise nothing."""
 
-    @property
-    def collapsed(self) -> bool:
-        """Whether the re-estimation that made this family ran into a floor."""
-
     def with_numbers(self, numbers: np.ndarray) -> Self:
-        """Unchecked, and with the same silent states."""
+        """Unchecked, and with the same silent states.
+
+        For `log_likelihoods` and `reestimated`, the rows may be those of several models, one after another.
+        """
 
     def read(self, observations: Observations) -> np.ndarray: ...
 
@@ -81,7 +87,7 @@ class Family(Protocol):
     def term(self, state: int, value: Any) -> str:
         """The formula for one likelihood, with its numbers in. Empty if it is simply a parameter."""
 
-    def reestimated(self, values: np.ndarray, weights: np.ndarray, held: np.ndarray, pseudocount: float) -> Self:
+    def reestimated(self, values: np.ndarray, weights: np.ndarray, held: np.ndarray, pseudocount: float) -> Estimate:
         """The best fit to `weights[state, value]`. A state that is held, or has no weight, stays as it was."""
 
     def draw(self, states: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -90,5 +96,5 @@ class Family(Protocol):
     def blank(self, states: tuple[str, ...], is_silent: np.ndarray) -> Self:
         """For other states, all alike."""
 
-    def randomised(self, random: np.random.Generator, held: np.ndarray, observations: np.ndarray | None) -> Self:
-        """A start for training on the observations, if they are known."""
+    def randomised(self, random: np.random.Generator, held: np.ndarray, observations: np.ndarray | None) -> np.ndarray:
+        """The `numbers` of a start for training on the observations, if they are known."""

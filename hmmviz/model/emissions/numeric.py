@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from hmmviz.model.containers import is_absent
-from hmmviz.model.emissions.family import Lookup
+from hmmviz.model.emissions.family import Estimate, Lookup
 from hmmviz.model.errors import InputError, ModelError, all_quoted, quoted
 from hmmviz.model.limits import MAX_MAGNITUDE
 from hmmviz.model.measurements import number_text, read_numbers, refuse_first
@@ -70,7 +70,6 @@ class NumericFamily(ABC):
 
     numbers: np.ndarray
     is_silent: np.ndarray
-    collapsed: bool
 
     @abstractmethod
     def log_likelihoods(self, values: np.ndarray) -> np.ndarray:
@@ -78,7 +77,7 @@ class NumericFamily(ABC):
 
     @abstractmethod
     def estimate(self, values: np.ndarray, shares: np.ndarray) -> dict[str, np.ndarray]:
-        """The likeliest parameters, by name, for each row of `shares[state, value]`. The rows sum to 1."""
+        """The likeliest parameters, by name, for each row of `shares[state, value]`. A row sums to 1, or is NaN."""
 
     @abstractmethod
     def quantiles(self, state: int, shares: np.ndarray) -> np.ndarray:
@@ -107,11 +106,11 @@ class NumericFamily(ABC):
         for state, column in np.argwhere(np.isnan(numbers) & ~is_silent[:, None]):
             lacking = f"{self.columns[column]}: {states[state]} has none"
             raise ModelError(f"{lacking}. Give a state all of its parameters or, to make it silent, none.")
-        self._fill(numbers, read_only(is_silent), collapsed=False)
+        self._fill(numbers, read_only(is_silent))
 
-    def _fill(self, numbers: np.ndarray, is_silent: np.ndarray, collapsed: bool) -> None:
+    def _fill(self, numbers: np.ndarray, is_silent: np.ndarray) -> None:
         numbers = read_only(numbers + 0.0)
-        vars(self).update(numbers=numbers, is_silent=is_silent, collapsed=collapsed)
+        vars(self).update(numbers=numbers, is_silent=is_silent)
         vars(self).update({parameter.name: column for parameter, column in zip(self.parameters, numbers.T)})
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -133,9 +132,9 @@ class NumericFamily(ABC):
     def tables(self) -> Mapping[TableName, Table]:
         return {}
 
-    def with_numbers(self, numbers: np.ndarray, collapsed: bool = False) -> Self:
+    def with_numbers(self, numbers: np.ndarray) -> Self:
         family = object.__new__(type(self))
-        family._fill(numbers, self.is_silent, collapsed)
+        family._fill(numbers, self.is_silent)
         return family
 
     def read(self, observations: Observations) -> np.ndarray:
@@ -163,25 +162,25 @@ class NumericFamily(ABC):
         rows[is_known] = np.arange(len(values), dtype=CODE)
         return Lookup(values, rows)
 
-    def reestimated(self, values: np.ndarray, weights: np.ndarray, held: np.ndarray, pseudocount: float = 0) -> Self:
+    def reestimated(self, values: np.ndarray, weights: np.ndarray, held: np.ndarray, pseudocount: float) -> Estimate:
         """Pseudocounts are for tables of probabilities, so they change nothing here."""
         totals = weights.sum(axis=1)
-        learning = np.flatnonzero((totals > 0) & ~held)
-        if not len(learning):
-            return self
-        with np.errstate(divide="ignore", over="ignore"):
-            estimates = self.estimate(values, weights[learning] / totals[learning, None])
-        floors = self.floors(values)
+        learns = (totals > 0) & ~held
         numbers = self.numbers.copy()
-        collapsed = False
+        collapsed = np.zeros(len(numbers), bool)
+        if not learns.any():
+            return Estimate(numbers, collapsed)
+        with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
+            estimates = self.estimate(values, weights / totals[:, None])
+        floors = self.floors(values)
         for column, parameter in enumerate(self.parameters):
             floor = floors.get(parameter.name, -np.inf)
             estimate = np.maximum(estimates[parameter.name], floor)
             # Data that is all alike can ask for what is out of range, such as an sd of 0.
             is_allowed = parameter.allows(estimate)
-            numbers[learning[is_allowed], column] = estimate[is_allowed]
-            collapsed |= bool((estimate == floor).any() or not is_allowed.all())
-        return self.with_numbers(numbers, collapsed)
+            np.copyto(numbers[:, column], estimate, where=learns & is_allowed)
+            collapsed |= (estimate == floor) | ~is_allowed
+        return Estimate(numbers, collapsed & learns)
 
     def draw(self, states: np.ndarray, shares: np.ndarray) -> np.ndarray:
         drawn = np.empty(len(states))
@@ -196,7 +195,7 @@ class NumericFamily(ABC):
         alike = {name: np.where(is_silent, np.nan, numbers[emitting]) for name, numbers in self.arguments.items()}
         return type(self)(states, **alike)
 
-    def randomised(self, random: np.random.Generator, held: np.ndarray, observations: np.ndarray | None) -> Self:
+    def randomised(self, random: np.random.Generator, held: np.ndarray, observations: np.ndarray | None) -> np.ndarray:
         """The sorted observations are cut at random places, and each state is fitted to one stretch."""
         emitting = np.flatnonzero(~self.is_silent)
         if observations is None:
@@ -208,4 +207,4 @@ class NumericFamily(ABC):
         weights = np.zeros((len(self.is_silent), len(values)))
         weights[emitting] = BACKGROUND_WEIGHT
         weights[owners, np.arange(len(values))] = 1
-        return self.reestimated(values, weights, held)
+        return self.reestimated(values, weights, held, pseudocount=0).numbers

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hmmviz.algorithms.baum_welch import Training
 from hmmviz.algorithms.held_out import HeldOutCurve, held_out_curve
 from hmmviz.algorithms.restarts import best_run
+from hmmviz.algorithms.training import Training
 from hmmviz.figures.base import BARS, INK, axis
 from hmmviz.figures.curves import Line, dot, lines, whole_ticks
 from hmmviz.teaching.training_notes import is_finished

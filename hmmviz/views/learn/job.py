@@ -5,10 +5,11 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 
-from hmmviz.algorithms.baum_welch import Training, baum_welch, viterbi_training
+from hmmviz.algorithms.baum_welch import baum_welch, viterbi_training
 from hmmviz.algorithms.cost import check_training_size
 from hmmviz.algorithms.random_starts import random_start
 from hmmviz.algorithms.restarts import train_each
+from hmmviz.algorithms.training import Training
 from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
 from hmmviz.views.learn.plan import Plan

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hmmviz.algorithms.baum_welch import Training
 from hmmviz.algorithms.counts import count_by_position
 from hmmviz.algorithms.posterior import posterior
+from hmmviz.algorithms.training import Training
 from hmmviz.figures.base import axis
 from hmmviz.figures.curves import Line, lines, state_probabilities, whole_ticks
 from hmmviz.figures.layout import layout_of

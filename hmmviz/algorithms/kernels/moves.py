@@ -1,0 +1,39 @@
+"""A model's steps as lists of arrows, so that work on a sparse model grows with its arrows."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy import ndarray as Array
+
+from hmmviz.algorithms.kernels.arrays import Moves
+
+# An entry of a whole matrix costs about this many times less than an arrow, since vector instructions can take it.
+ARROW_COST = 6
+# Up to here, the kernels are unrolled for the whole matrix.
+FEW_STATES = 4
+
+
+class Pattern(NamedTuple):
+    """Which steps may be taken, by target and then by source."""
+
+    bounds: Array
+    sources: Array
+    targets: Array
+
+    @staticmethod
+    def of(is_step: Array) -> "Pattern":
+        """From a table of [from, to]."""
+        targets, sources = np.divmod(np.flatnonzero(is_step.T), len(is_step))
+        bounds = np.searchsorted(targets, np.arange(len(is_step) + 1))
+        return Pattern(bounds.astype(np.uint64), sources.astype(np.uint32), targets)
+
+    @property
+    def is_sparse(self) -> bool:
+        size = len(self.bounds) - 1
+        return size > FEW_STATES and len(self.sources) * ARROW_COST < size**2
+
+    def moves(self, steps: Array) -> Moves:
+        """With the values of `steps[from, to]`, which may have one more axis in front, for several models."""
+        values = np.ascontiguousarray(steps[..., self.sources, self.targets])
+        matrix = np.empty((*steps.shape[:-2], 0, 0)) if self.is_sparse else steps.mT.copy()
+        return Moves(self.bounds, self.sources, values, matrix)
