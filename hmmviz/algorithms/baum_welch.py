@@ -1,12 +1,15 @@
 """Parameters from data whose states are hidden: Baum-Welch, and Viterbi training."""
 
+import math
 from collections.abc import Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from hmmviz.algorithms.holding import Hold, held_rows
 from hmmviz.algorithms.kernels.job import Job
+from hmmviz.algorithms.kernels.threads import work_of
 from hmmviz.algorithms.stacks import STACK_CELLS
 from hmmviz.algorithms.training import Stopping, Training, Watcher, climb
 from hmmviz.model.batch import Sequences, many_sequences
@@ -15,6 +18,9 @@ from hmmviz.model.frequencies import reestimated_rows
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.probability import parse_pseudocount
 from hmmviz.model.table import TableName, Tables
+
+# Multiplications in a sweep of all the starts, from which the kernels outlast the Python between them.
+WORTH_TWO_GROUPS = 200_000
 
 
 def baum_welch(
@@ -63,12 +69,25 @@ def train_together(
     is_step = np.logical_or.reduce([start.transitions > 0 for start in starts])
     job = Job.of(first, many_sequences(first, sequences), is_step)
     update = Reestimation(tuple(first.tables), held_rows(first, hold), float(parse_pseudocount(pseudocount)))
-    at_once = max(1, STACK_CELLS // (len(first.states) * (len(first.states) + len(job.values))))
-    runs = []
-    for begin in range(0, len(starts), at_once):
-        group = slice(begin, begin + at_once)
-        runs += climb(job, starts[group], update, replace(stopping, watchers=stopping.watchers[group]), best_only)
-    return runs
+
+    def train(group: slice) -> list[Training]:
+        return climb(job, starts[group], update, replace(stopping, watchers=stopping.watchers[group]), best_only)
+
+    groups = _groups(job, len(starts))
+    if len(groups) == 1:
+        return train(groups[0])
+    # The kernels release the GIL.
+    with ThreadPoolExecutor(2) as pool:
+        return [run for runs in pool.map(train, groups) for run in runs]
+
+
+def _groups(job: Job, starts: int) -> list[slice]:
+    """As few as memory allows, or two if a second thread would pay."""
+    size = len(job.model.states)
+    at_once = max(1, STACK_CELLS // (size * (size + len(job.values))))
+    if starts * work_of(job) >= WORTH_TWO_GROUPS:
+        at_once = min(at_once, math.ceil(starts / 2))
+    return [slice(first, first + at_once) for first in range(0, starts, at_once)]
 
 
 def _structure(model: HMM) -> Hashable:

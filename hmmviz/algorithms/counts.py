@@ -16,6 +16,8 @@ from hmmviz.model.table import Entry, Tables
 START = -1
 # The base-2 log that a row of smaller counts is raised to: still nothing beside a pseudocount, but safe to divide.
 MAGNIFIED = -300
+# No sum of counts with this base-2 log reaches the smallest float.
+BELOW_FLOATS = -1200.0
 
 
 def expected_counts(model: HMM, batch: Batch) -> tuple[Tables, float]:
@@ -33,9 +35,9 @@ def count_over_all_paths(job: Job, magnify: bool = False) -> tuple[Tables, float
     smoothed = smooth(job)
     if not smoothed.in_logs:
         return _scaled_counts(job, smoothed), smoothed.forward.log_total
-    logs = _log2_counts(job, smoothed)
-    if magnify:
-        logs = Tables(*map(_magnified, logs))
+    logs = _log2_counts(job, smoothed, least=BELOW_FLOATS)
+    if magnify and _has_faint_rows(job.model, logs):
+        logs = Tables(*map(_magnified, _log2_counts(job, smoothed, least=-np.inf)))
     return Tables(*map(np.exp2, logs)), smoothed.forward.log_total
 
 
@@ -58,9 +60,9 @@ def counts_from_tallies(tallies: Tallies, numbers: Tables) -> Tables:
     return Tables(starts, tallies.moves * numbers.transitions, tallies.emitted[..., :-1])
 
 
-def _log2_counts(job: Job, smoothed: Smoothed) -> Tables:
+def _log2_counts(job: Job, smoothed: Smoothed, least: float) -> Tables:
     size = len(job.model.states)
-    arrows, targets = _arrows(job)
+    arrows, targets = _arrows(job, least)
     used = LogSums.empty(1, len(targets))
     emitted = LogSums.empty(size, len(job.values) + 1)
     log_uses(smoothed.forward.log2_cells(), smoothed.table, arrows, job.steps, used, emitted)
@@ -69,7 +71,7 @@ def _log2_counts(job: Job, smoothed: Smoothed) -> Tables:
     return Tables(moves[START:], moves[:START], emitted.logs()[:, :-1])
 
 
-def _arrows(job: Job, only_into: int | None = None) -> tuple[Arrows, np.ndarray]:
+def _arrows(job: Job, least: float, only_into: int | None = None) -> tuple[Arrows, np.ndarray]:
     """The model's steps and starts, and the state that each leads to."""
     logs = np.column_stack([job.logs.entry[0], job.onward[: len(job.model.states)]])
     is_arrow = logs > -np.inf
@@ -77,7 +79,12 @@ def _arrows(job: Job, only_into: int | None = None) -> tuple[Arrows, np.ndarray]
         is_arrow[np.arange(len(logs)) != only_into] = False
     targets, columns = np.nonzero(is_arrow)
     bounds = np.append(0, np.cumsum(is_arrow.sum(axis=1)))
-    return Arrows(columns + START, logs[is_arrow], bounds, job.model.is_silent), targets
+    return Arrows(columns + START, logs[is_arrow], bounds, job.model.is_silent, least), targets
+
+
+def _has_faint_rows(model: HMM, logs: Tables) -> bool:
+    rows = [*logs.transitions[~model.is_end].max(axis=1), *logs.emissions[~model.is_silent].max(axis=1)]
+    return bool(min(rows) < MAGNIFIED)
 
 
 def _magnified(logs: np.ndarray) -> np.ndarray:
@@ -98,7 +105,7 @@ def count_by_position(model: HMM, batch: Batch, entry: Entry) -> np.ndarray:
     if entry.table == "emissions":
         is_emitted = np.append(False, job.steps.rows == entry.column) & ~model.is_silent[entry.row]
         return np.where(is_emitted, np.exp2(smoothed[:, entry.row]), 0)
-    arrows, targets = _arrows(job, only_into=entry.column)
+    arrows, targets = _arrows(job, BELOW_FLOATS, only_into=entry.column)
     used = LogSums.empty(len(smoothed), len(targets))
     emitted = LogSums.empty(len(model.states), len(job.values) + 1)
     log_uses(ahead.log2_cells(), smoothed, arrows, job.steps, used, emitted)

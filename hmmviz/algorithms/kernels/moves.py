@@ -11,6 +11,7 @@ from hmmviz.algorithms.kernels.arrays import Moves
 ARROW_COST = 6
 # Up to here, the kernels are unrolled for the whole matrix.
 FEW_STATES = 4
+CACHE_LINE = 64
 
 
 class Pattern(NamedTuple):
@@ -35,5 +36,14 @@ class Pattern(NamedTuple):
     def moves(self, steps: Array) -> Moves:
         """With the values of `steps[from, to]`, which may have one more axis in front, for several models."""
         values = np.ascontiguousarray(steps[..., self.sources, self.targets])
-        matrix = np.empty((*steps.shape[:-2], 0, 0)) if self.is_sparse else steps.mT.copy()
+        matrix = np.empty((*steps.shape[:-2], 0, 0)) if self.is_sparse else _aligned(steps.mT)
         return Moves(self.bounds, self.sources, values, matrix)
+
+
+def _aligned(values: Array) -> Array:
+    """A copy that starts on a cache line. Off it, each vector load may take two, and a sweep a quarter longer."""
+    room = np.empty(values.size + CACHE_LINE // values.itemsize)
+    start = -room.ctypes.data % CACHE_LINE // values.itemsize
+    copy = room[start : start + values.size].reshape(values.shape)
+    copy[...] = values
+    return copy

@@ -23,6 +23,8 @@ def scaled_sweep(weights: Weights, steps: Steps, columns: Columns, reverse: bool
     scratch = (np.empty(size), np.empty(size))
     if size == 2 and not silent_count:
         return _sweep((2, 0), weights, steps, columns, reverse, scratch)
+    if size == 3 and not silent_count:
+        return _sweep((3, 0), weights, steps, columns, reverse, scratch)
     if size == 4 and not silent_count:
         return _sweep((4, 0), weights, steps, columns, reverse, scratch)
     return _sweep((size, silent_count), weights, steps, columns, reverse, scratch)
@@ -81,7 +83,7 @@ def _sweep(
             for j in range(size):
                 value = arriving[j] * likelihoods[row, j]
                 total += value
-                smallest = min(smallest, min(value, arriving[j]))
+                smallest = min(smallest, value)
             if smallest < TINY:
                 for j in range(size):
                     if _is_lost(into, j, column, arriving[j]):

@@ -15,10 +15,15 @@ STEP_OVERHEAD = 16
 Result = TypeVar("Result")
 
 
-def is_large(job: Job) -> bool:
+def work_of(job: Job) -> int:
+    """Of one sweep, in multiplications."""
     pattern = job.shape.into
     steps_a_column = ARROW_COST * len(pattern.sources) if pattern.is_sparse else job.model.transitions.size
-    return len(job.steps.rows) * (steps_a_column + STEP_OVERHEAD) >= WORTH_A_THREAD
+    return len(job.steps.rows) * (steps_a_column + STEP_OVERHEAD)
+
+
+def is_large(job: Job) -> bool:
+    return work_of(job) >= WORTH_A_THREAD
 
 
 def both(job: Job, first: Callable[[], Result], second: Callable[[], Result]) -> tuple[Result, Result]:

@@ -42,6 +42,8 @@ def scaled_uses(forward: Columns, smoothed: Array, likelihoods: Array, steps: St
     size = len(tallies.starts)
     if size == 2:
         _scaled(2, forward, smoothed, likelihoods, steps, tallies)
+    elif size == 3:
+        _scaled(3, forward, smoothed, likelihoods, steps, tallies)
     elif size == 4:
         _scaled(4, forward, smoothed, likelihoods, steps, tallies)
     else:
@@ -105,6 +107,8 @@ class Arrows(NamedTuple):
     logs: Array
     bounds: Array
     is_silent: Array
+    # Cells whose posterior is no more than this are passed over.
+    least: float
 
 
 class LogSums(NamedTuple):
@@ -136,7 +140,7 @@ def log_uses(forward: Array, smoothed: Array, arrows: Arrows, steps: Steps, used
             slot = place if len(used.tops) > 1 else 0
             for j in range(len(arrows.is_silent)):
                 arrival = place if arrows.is_silent[j] else place + 1
-                if arrival > last or smoothed[arrival, j] == -np.inf:
+                if arrival > last or smoothed[arrival, j] <= arrows.least:
                     continue
                 if not arrows.is_silent[j]:
                     _add(emitted, j, rows[place - n], smoothed[arrival, j])
