@@ -15,7 +15,7 @@ from hmmviz.algorithms.kernels.stacks import stack_totals
 from hmmviz.algorithms.kernels.sweeps import best_sweep, sweep
 from hmmviz.algorithms.stacks import STACK_CELLS
 from hmmviz.algorithms.training import Stopping, Training, climb
-from hmmviz.algorithms.viterbi import trace
+from hmmviz.algorithms.viterbi import emitting_part, trace
 from hmmviz.model.batch import Batch, one_sequence
 from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
@@ -163,7 +163,7 @@ class Dials:
         if table.log_total == -np.inf:
             return b""
         paths, _ = trace(job, table.columns.cells)
-        return paths.rows.tobytes()
+        return emitting_part(self.model, paths.rows).tobytes()
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,12 @@ class Record:
         return states if is_complete and states.max() < len(model.states) else None
 
     def respelled(self, renaming: Renaming) -> "Record":
-        return Record(renaming.symbols.text(self.observations), self.name, self._respelled_states(renaming.states))
+        """Itself if its text can stay, so that what it has read is shared and not read again."""
+        observations = renaming.symbols.text(self.observations)
+        states = self._respelled_states(renaming.states)
+        if (observations, states) == (self.observations, self.states):
+            return self
+        return replace(self, observations=observations, states=states)
 
     def _respelled_states(self, change: NameChange) -> str:
         """True states that the model no longer has stay written down, unless they would be taken for others."""
