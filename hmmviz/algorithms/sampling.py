@@ -11,7 +11,7 @@ from hmmviz.model.batch import Batch
 from hmmviz.model.errors import InputError, whole_number
 from hmmviz.model.frequencies import cumulative_rows
 from hmmviz.model.lazy import lazy
-from hmmviz.model.limits import MAX_OBSERVATIONS, MAX_SAMPLED
+from hmmviz.model.limits import MAX_SAMPLED
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import decode
 from hmmviz.model.positions import CODE, as_positions
@@ -19,6 +19,8 @@ from hmmviz.model.table import read_only
 
 # Observations are drawn about this many at a time, which keeps their random shares in the processor's cache.
 CHUNK = 50_000
+# For a model with an end, if no length is given.
+USUAL_CAP = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +90,7 @@ def sample(model: Model, count: int = 1, length: int | None = None, seed: int | 
     count = whole_number(count, "The count", least=1, most=MAX_SAMPLED)
     if length is None and not hmm.has_end:
         raise InputError("This model has no end state, so give the length of a sequence.")
-    cap = MAX_OBSERVATIONS if length is None else whole_number(length, "The length", least=1, most=MAX_SAMPLED)
+    cap = USUAL_CAP if length is None else whole_number(length, "The length", least=1, most=MAX_SAMPLED)
     walker = _walker(hmm, seed)
     lengths = _lengths(walker, count, cap)
     if lengths is None and length is None:

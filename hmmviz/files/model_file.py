@@ -17,7 +17,7 @@ from hmmviz.files.stored_sequences import records_from, sequences_document
 from hmmviz.model.emissions.categorical import Categorical
 from hmmviz.model.emissions.family import Family
 from hmmviz.model.errors import ModelError, all_quoted, quoted
-from hmmviz.model.limits import MAX_TEXT_BY_NAME, check_names
+from hmmviz.model.limits import MAX_NUMBER_LENGTH, MAX_TEXT_BY_NAME, check_names
 from hmmviz.model.models import HMM, MarkovChain, Model
 from hmmviz.model.numeric_models import FAMILIES
 from hmmviz.model.table import TableName
@@ -84,8 +84,9 @@ def table_by_name(model: Model, name: TableName, first: int = 0, stop: int | Non
     rows: dict[str, dict[str, float | str]] = {}
     for i, j in np.add(np.argwhere(table.values[first:stop] != 0), (first, 0)).tolist():
         value = table.values.item(i, j)
-        if (i, j) in table.fractions:
-            value = str(table.fractions[i, j])
+        # A fraction too long to be read again, such as 1 − 1e-200, is rounded to its float.
+        if (i, j) in table.fractions and len(text := str(table.fractions[i, j])) <= MAX_NUMBER_LENGTH:
+            value = text
         rows.setdefault(row_names[i], {})[column_names[j]] = 1 if value == 1 else value
     return rows[""] if name == "initial" else rows
 

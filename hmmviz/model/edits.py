@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from hmmviz.model.errors import ModelError
-from hmmviz.model.limits import check_names
+from hmmviz.model.limits import MAX_NEW_ENTRIES, check_names
 from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
 from hmmviz.model.rows import Row, normalised, rebalanced, shared_out
 from hmmviz.model.table import Table
@@ -18,8 +18,8 @@ Kind = Literal["emitting", "silent", "end"]
 KINDS: tuple[Kind, ...] = ("emitting", "silent", "end")
 ZERO = Fraction(0)
 ONE = Fraction(1)
-# A random row is in hundredths up to this width, and then in thousandths.
-WIDEST_IN_HUNDREDTHS = 20
+# A random row is in hundredths, or in finer parts if its entries would have fewer than this on average.
+PARTS_AN_ENTRY = 5
 # A row that has lost a cell keeps exact fractions up to this denominator, and otherwise gets short decimals.
 LARGEST_DENOMINATOR = 200
 CHANCE_OF_NEW_END = Fraction(1, 10)
@@ -29,26 +29,30 @@ CHANCE_OF_OWN_NAME = Fraction(4, 5)
 def new_model(states: int, symbols: int, seed: int | None = None) -> Model:
     """Uniform, or random if there is a seed. With no symbols it is a plain chain."""
     check_names(range(states), range(symbols))
+    entries = states * (states + symbols)
+    if entries > MAX_NEW_ENTRIES:
+        raise ModelError(f"{entries:,} probabilities are past the limit of {MAX_NEW_ENTRIES:,} for a new model.")
     random = np.random.default_rng(seed)
 
-    def rows(height: int, width: int) -> list[Row]:
-        return [_uniform(width)] * height if seed is None else _random_rows(random, height, width)
+    def table(height: int, width: int) -> Table:
+        return Table.even(height, width) if seed is None else _random_table(random, height, width)
 
     names = _numbered("S", states)
-    [initial] = rows(1, states)
-    transitions = rows(states, states)
+    initial = table(1, states)
+    transitions = table(states, states)
     if not symbols:
         return MarkovChain(names, initial, transitions)
     alphabet = ascii_lowercase[:symbols] if symbols <= len(ascii_lowercase) else _numbered("v", symbols)
-    return HMM(names, alphabet, initial, transitions, rows(states, symbols))
+    return HMM(names, alphabet, initial, transitions, table(states, symbols))
 
 
-def _random_rows(random: np.random.Generator, height: int, width: int) -> list[Row]:
+def _random_table(random: np.random.Generator, height: int, width: int) -> Table:
     """Short decimals, none of them 0."""
-    parts = 100 if width <= WIDEST_IN_HUNDREDTHS else 1000
+    parts = 100
+    while parts < PARTS_AN_ENTRY * width:
+        parts *= 10
     proportions = random.dirichlet(np.ones(width), height)
-    shares = 1 + random.multinomial(parts - width, proportions)
-    return [[Fraction(share, parts) for share in row] for row in shares.tolist()]
+    return Table((1 + random.multinomial(parts - width, proportions)) / parts)
 
 
 def kind_of(model: Model, state: int) -> Kind:

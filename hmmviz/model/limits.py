@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from hmmviz.model.errors import InputError, ModelError, quoted
 
 # A model and its sequences, in the app, a file or a link.
-MAX_STATES = 50
-MAX_SYMBOLS = 200
+MAX_STATES = 500
+MAX_SYMBOLS = 50_000
 MAX_NAME_LENGTH = 60
-MAX_OBSERVATIONS = 1_000_000
-MAX_CELLS = 20_000_000
+MAX_OBSERVATIONS = 5_000_000
+MAX_CELLS = 50_000_000
 MAX_SEQUENCES = 10_000
+# Of a model that New fills in, where none is 0.
+MAX_NEW_ENTRIES = 1_000_000
 
 # Files and links.
-MAX_BYTES = 10 * 2**20
+MAX_BYTES = 50 * 2**20
 # Longer sequences are saved as positions, so that the file can be opened again.
 MAX_TEXT_BY_NAME = 5 * 2**20
-MAX_WORKBOOK_BYTES = 8 * MAX_BYTES
+MAX_WORKBOOK_BYTES = 80 * 2**20
 MAX_WORKBOOK_CELLS = 3_000_000
 MAX_EMPTY_LINES = 1_000_000
 MAX_FILE_CELLS = 25_000_000
@@ -82,7 +84,7 @@ MAX_EXACT_LONG_RUN = 2 * 10**11
 def check_names(states: Sequence[object], symbols: Sequence[object] = ()) -> None:
     for kind, names, limit in (("states", states, MAX_STATES), ("symbols", symbols, MAX_SYMBOLS)):
         if len(names) > limit:
-            raise ModelError(f"{len(names):,} {kind} are past the limit of {limit} {kind}.")
+            raise ModelError(f"{len(names):,} {kind} are past the limit of {limit:,} {kind}.")
         for name in names:
             if len(str(name)) > MAX_NAME_LENGTH:
                 raise ModelError(f"The name {quoted(name)} is past the limit of {MAX_NAME_LENGTH} characters.")

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -52,6 +53,10 @@ def _shortest_decimal(value: float) -> Fraction:
     return Fraction(repr(value))
 
 
+def _is_held_by_float(value: Fraction) -> bool:
+    return not value or _shortest_decimal(float(value)) == value
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     values: np.ndarray
@@ -59,6 +64,20 @@ class Table:
 
     def __post_init__(self) -> None:
         read_only(self.values)
+
+    @staticmethod
+    def even(height: int, width: int) -> "Table":
+        share = Fraction(1, width)
+        fractions = {} if _is_held_by_float(share) else dict.fromkeys(product(range(height), range(width)), share)
+        return Table(np.full((height, width), float(share)), fractions)
+
+    @staticmethod
+    def of_entries(shape: tuple[int, int], entries: Mapping[tuple[int, int], Fraction]) -> "Table":
+        """Any other entry is 0."""
+        values = np.zeros(shape)
+        for place, value in entries.items():
+            values[place] = value
+        return Table(values, {place: value for place, value in entries.items() if not _is_held_by_float(value)})
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A copied array is writable, so a copy goes through the constructor.
@@ -86,11 +105,8 @@ class Table:
         values = self.values.copy()
         fractions = {place: value for place, value in self.fractions.items() if place[0] not in rows}
         for row, entries in rows.items():
-            floats = [float(value) for value in entries]
-            values[row] = floats
-            for column, (value, nearest) in enumerate(zip(entries, floats)):
-                if value and _shortest_decimal(nearest) != value:
-                    fractions[row, column] = value
+            values[row] = [float(value) if value else 0 for value in entries]
+            fractions |= {(row, column): value for column, value in enumerate(entries) if not _is_held_by_float(value)}
         return Table(values, fractions)
 
     def picked(self, rows: Sequence[int], columns: Sequence[int]) -> "Table":

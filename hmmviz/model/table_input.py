@@ -1,7 +1,7 @@
 """Tables as a program passes them: dicts by name, nested lists, arrays or data frames."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,13 +22,12 @@ def read_table(name: TableName, source: Any, rows: Sequence[str], columns: Seque
         return Table(np.array(source, order="C") + 0.0)
     exact = {}
     for i, entries in by_position(source, rows, TITLES[name], "rows"):
-        exact[i] = [Fraction(0)] * len(columns)
         for j, value in by_position(entries, columns, place_name(name, rows[i]), "entries"):
             try:
-                exact[i][j] = parse_probability(value)
+                exact[i, j] = parse_probability(value)
             except InputError as error:
                 raise ModelError(f"{place_name(name, rows[i], columns[j])}: {error}.") from None
-    return Table(np.zeros(shape)).with_rows(exact)
+    return Table.of_entries(shape, exact)
 
 
 def read_start(source: Any, states: Sequence[str]) -> Table:
@@ -74,8 +73,14 @@ def _has_labels(index: Any, names: Sequence[str]) -> bool:
     return list(index) != list(range(len(index))) and set(map(str, index)) <= set(names)
 
 
+@lru_cache(maxsize=4)
+def _positions(names: tuple[str, ...]) -> dict[str, int]:
+    """Each row of a table asks again."""
+    return {name: position for position, name in enumerate(names)}
+
+
 def _by_name(pairs: Iterable[tuple[Any, Any]], names: Sequence[str], place: str) -> Iterator[tuple[int, Any]]:
-    positions = {name: position for position, name in enumerate(names)}
+    positions = _positions(tuple(names))
     seen = set()
     for key, item in pairs:
         name = str(key).strip()

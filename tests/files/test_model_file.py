@@ -98,6 +98,22 @@ def test_a_million_long_names_fit_in_a_file_but_not_in_a_link():
         to_link(work)
 
 
+@pytest.mark.parametrize("count", [255, 256, 50_000])
+def test_positions_in_many_names_are_saved_whole(count):
+    names = [f"{number:060}" for number in range(count)]
+    model = hmmviz.HMM("a", names, [1], [[1]], {"a": {names[-1]: 1}})
+    codes = np.arange(count - 100_000, count) % (count + 1)
+    codes[0] = count
+    text = work_text(Work(model, (Record.of(model, codes),)))
+    assert "symbols_hex" in text and (load_work(text.encode()).record.codes(model) == codes).all()
+
+
+def test_a_fraction_too_long_to_read_is_saved_as_its_float():
+    tiny = Fraction(1, 10**200)
+    model = LUNCH.model.with_rows("initial", {0: [tiny, 1 - tiny]})
+    assert load_work(work_text(Work(model)).encode()).model.initial.tolist() == [1e-200, 1]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 def test_a_model_file_as_windows_saves_it(encoding):
     work = Work(awkward_model())
@@ -108,10 +124,10 @@ def test_a_model_file_as_windows_saves_it(encoding):
     ("text", "cause"),
     [
         (with_keys(format=3), "Upgrade hmmviz"),
-        (with_keys(states=list(range(51))), "limit of 50 states"),
+        (with_keys(states=list(range(501))), "limit of 500 states"),
         (with_keys(states=["a" * 61, "b"]), "limit of 60 characters"),
         (with_keys(initial=[0.125, 1]).replace("0.125", "1e999999999"), "exponent"),
-        (with_keys(sequences=["B " * 1_000_001]), "limit of 1,000,000"),
+        (with_keys(sequences=["B" * 5_000_001]), "limit of 5,000,000"),
         (with_keys(format=2, family="cauchy"), "“cauchy” is none of"),
         (with_keys(format=2, family="poisson", rates=[1, 2]), "poisson model has no “emissions”"),
         ("[" * 100_000, "nested"),
@@ -119,7 +135,7 @@ def test_a_model_file_as_windows_saves_it(encoding):
         ('{"states": ["a"], "states": ["b"]}', "twice"),
         ('{"states": ["a"]}', "no “initial”"),
         ('{"states":\n["a";"b"]}', "line 2"),
-        (" " * 11_000_000, "limit of 10 MB"),
+        (" " * 53_000_000, "limit of 50 MB"),
     ],
     ids=lambda value: value[:20],
 )
@@ -150,7 +166,7 @@ def test_refusals_fit_under_a_memory_cap():
     texts = [
         with_keys(initial=["1e999999999", 0]),
         "[" * 5_000_000,
-        *(with_keys(states=list(range(n))) for n in (51, 10**5)),
+        *(with_keys(states=list(range(n))) for n in (501, 10**5)),
     ]
     links = "\n".join([base64.urlsafe_b64encode(swollen).decode(), *map(packed, texts)])
     assert subprocess.check_output([sys.executable, "-c", CAPPED], input=links, text=True).split() == ["True"] * 5

@@ -49,8 +49,11 @@ def test_any_series_of_edits_gives_a_model_or_a_reason():
 
 def test_new_models_respect_the_limits():
     assert (edits.new_model(50, 200, seed=1).emissions > 0).all()
-    with pytest.raises(ModelError, match="limit of 50 states"):
-        edits.add_state(edits.new_model(50, 1))
+    with pytest.raises(ModelError, match="limit of 500 states"):
+        edits.add_state(edits.new_model(500, 1))
+    assert (edits.new_model(2, 50_000, seed=1).emissions > 0).all()
+    with pytest.raises(ModelError, match="limit of 1,000,000 for a new model"):
+        edits.new_model(500, 50_000)
 
 
 def test_states_of_a_model_of_numbers_are_added_removed_and_silenced():

@@ -78,7 +78,7 @@ def test_numbers_as_labels_counts_and_transposes():
         (b"0.2,0.3,0.5\n0.1,x,y\n0.2,0.3,0.5", "Line 2"),
         (b"\x81,\x8d\n", "UTF-8"),
         (b"1,200;30\n5;7", "thousands"),
-        (b"1,2\n" * 500, "limit"),
+        (b"1,2\n" * 2000, "limit"),
         (b"PK\x03\x04 broken", "xlsx"),
     ],
     ids=range(8),
@@ -128,7 +128,7 @@ def test_several_sequences_true_states_and_dna():
         (CASINO, "n,symbol\n-,-\n1,6", "Line 2.*“-”"),
         (CASINO, "1,3\n2,6\n3,6", "row numbers or symbols"),
         (DNA, "ACGTXACG\nACGT", "Line 1.*“X” at position 5"),
-        (DNA, ">a\n" + "A" * 1_000_001, "limit of 1,000,000"),
+        (DNA, ">a\n" + "A" * 5_000_001, "limit of 5,000,000"),
     ],
     ids=range(8),
 )
