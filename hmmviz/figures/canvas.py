@@ -99,7 +99,9 @@ class Canvas:
             traces.append(self._text_trace())
         size = shown_at or self.size
         if size != self.size:
-            traces = [_enlarged(trace, size.width / self.size.width) for trace in traces]
+            zoom = size.width / self.size.width
+            traces = [_enlarged(trace, zoom) for trace in traces]
+            layout["annotations"] = [_enlarged(note, zoom) for note in layout.get("annotations", ())]
         hidden = {"visible": False, "fixedrange": True, "type": "linear"}
         return figure(
             traces,

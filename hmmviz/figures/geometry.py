@@ -18,7 +18,7 @@ def length(curve: np.ndarray) -> float:
     return float(np.abs(np.diff(curve)).sum())
 
 
-def bezier(start: complex, control: np.ndarray, stop: complex, along: np.ndarray = ALONG) -> np.ndarray:
+def bezier(start: np.ndarray, control: np.ndarray, stop: np.ndarray, along: np.ndarray) -> np.ndarray:
     return (1 - along) ** 2 * start + 2 * along * (1 - along) * control + along**2 * stop
 
 
@@ -40,8 +40,9 @@ def arrows(curves: np.ndarray, widths: np.ndarray) -> np.ndarray:
 
 
 def _first_part(curves: np.ndarray, share: np.ndarray) -> np.ndarray:
-    position = ALONG * share * (CURVE_POINTS - 1)
-    index = np.minimum(position.astype(int), CURVE_POINTS - 2)
+    count = curves.shape[1]
+    position = np.arange(count) * share
+    index = np.minimum(position.astype(int), count - 2)
     before = np.take_along_axis(curves, index, axis=1)
     after = np.take_along_axis(curves, index + 1, axis=1)
     return before + (position - index) * (after - before)

@@ -36,7 +36,7 @@ def arrows(figure):
     for shape in shapes(figure):
         outline = shape.points
         along = (len(outline) - 3) // 2
-        if len(outline) in (7, 29):
+        if len(outline) in (7, 17, 29, 53):
             width = np.abs(outline - outline[::-1])[:along].mean()
             found.append(
                 Arrow(

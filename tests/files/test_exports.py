@@ -71,6 +71,13 @@ def test_tikz_joins_and_labels_the_right_states():
     assert re.search(r"text=c1.*{Mean: 3}.*{SD: 2}", source)
 
 
+def test_tikz_puts_emission_lists_below_everything_else():
+    lines = diagram_as_tikz(example("profile")).splitlines()
+    floor = next(number for number, line in enumerate(lines) if "bounding box.south" in line)
+    lists = lines[floor + 1 : -2]
+    assert len(lists) == 5 and all(re.match(r"\\node\[emissions.*, -[\d.]+\)}]floor\)", line) for line in lists)
+
+
 def test_names_stay_text():
     html, markdown = (write("<i>", awkward_solution()) for write in (html_document, markdown_document))
     assert "<b>" not in html and "<i>" not in html and "&lt;b&gt;x" in html and "http" not in html

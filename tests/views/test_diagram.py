@@ -64,5 +64,5 @@ def test_other_pages_show_the_places_and_a_move_resets_nothing(page):
 def test_many_symbols_have_a_chart_of_their_own():
     assert "Diagram" not in labels(Tab())
     assert {"Fair", "Loaded", "6", "0.5", "1/6"} <= set(
-        texts(Tab("casino").set("Diagram", "emissions").figure("diagram"))
+        texts(Tab("casino").set("Diagram", "Emissions").figure("diagram"))
     )

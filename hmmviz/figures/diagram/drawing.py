@@ -10,7 +10,7 @@ from hmmviz.figures.base import FAINT, LIT, MUTED, PAPER, TINY_TEXT, clamped, li
 from hmmviz.figures.canvas import Canvas, rectangle
 from hmmviz.figures.diagram.labels import Labels
 from hmmviz.figures.diagram.scene import Scene
-from hmmviz.figures.geometry import CURVE_POINTS, MIDDLE, arrows, length
+from hmmviz.figures.geometry import arrows, length
 from hmmviz.model.models import Model
 from hmmviz.model.table import Entry
 from hmmviz.text.numbers import MOST_DIGITS, NEARLY_ZERO, is_negligible, shortened
@@ -19,8 +19,6 @@ from hmmviz.text.numbers import MOST_DIGITS, NEARLY_ZERO, is_negligible, shorten
 GUTTER = 14
 # From the bottom.
 GLOW_LAYER, FADED_LAYER, MAIN_LAYER, NODE_LAYER, LABEL_LAYER, DETAIL_LAYER, TOKEN_LAYER = range(-1, 6)
-# The points of an outline that a straight arrow does without: those along each side of its shaft.
-_ALONG_THE_SHAFT = [*range(1, CURVE_POINTS - 1), *range(-CURVE_POINTS + 1, -1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +35,17 @@ class Arrow:
     label_colour: str
     label_points: Sequence[int] = ()
     label_anchors: Sequence[tuple[complex, complex]] = ()
+
+    @property
+    def middle(self) -> complex:
+        return self.points[len(self.points) // 2]
+
+    @property
+    def needed_points(self) -> np.ndarray:
+        """Every point is sent and drawn twice, so a straight or a faint arrow makes do with fewer."""
+        if length(self.points) - abs(self.points[-1] - self.points[0]) < 1e-3:
+            return self.points[[0, -1]]
+        return self.points[::2] if self.colour == FAINT and self.entry.row != self.entry.column else self.points
 
 
 @dataclass
@@ -63,22 +72,17 @@ class Drawing:
         return entry_hover(self.model, entry)
 
     def draw_arrows(self) -> None:
-        if not self.arrows:
-            return
         font = clamped(self.scene.radius / 2 + 1, least=10.5, most=14)
-        curves = np.array([arrow.points for arrow in self.arrows])
-        widths = np.array([arrow.width for arrow in self.arrows])
-        for arrow, outline in zip(self.arrows, arrows(curves, widths)):
-            is_straight = length(arrow.points) - abs(arrow.points[-1] - arrow.points[0]) < 1e-3
-            layer = FADED_LAYER if arrow.colour == FAINT else MAIN_LAYER
-            self.canvas.fill(np.delete(outline, _ALONG_THE_SHAFT) if is_straight else outline, arrow.colour, layer)
+        for arrow, outline in zip(self.arrows, _outlines(self.arrows)):
+            self.canvas.fill(outline, arrow.colour, FADED_LAYER if arrow.colour == FAINT else MAIN_LAYER)
             if arrow.colour != FAINT:
-                self.labels.keep_visible(arrow.points, head=outline[CURVE_POINTS : CURVE_POINTS + 3])
+                tip = len(outline) // 2
+                self.labels.keep_visible(arrow.points, head=outline[tip - 1 : tip + 2])
             if arrow.entry in self.lit:
                 self.canvas.stroke(arrow.points, tinted(LIT, 0.6), width=11, layer=GLOW_LAYER)
         for arrow in self.arrows:
             place = self._draw_label(arrow, font) if arrow.labels else None
-            self.canvas.spot(arrow.points[MIDDLE] if place is None else place, self.hover(arrow.entry))
+            self.canvas.spot(arrow.middle if place is None else place, self.hover(arrow.entry))
 
     def _draw_label(self, arrow: Arrow, font: float) -> complex | None:
         for label in arrow.labels:
@@ -106,6 +110,16 @@ class Drawing:
         place = self.labels.claim([complex(x, y) for x in edges for y in heights], box)
         if place is not None:
             self.canvas.text(place, text, TINY_TEXT, MUTED)
+
+
+def _outlines(drawn: Sequence[Arrow]) -> list[np.ndarray]:
+    curves = [arrow.needed_points for arrow in drawn]
+    outlines: dict[int, np.ndarray] = {}
+    for count in set(map(len, curves)):
+        alike = [position for position, curve in enumerate(curves) if len(curve) == count]
+        widths = np.array([drawn[position].width for position in alike])
+        outlines.update(zip(alike, arrows(np.array([curves[position] for position in alike]), widths)))
+    return [outlines[position] for position in range(len(drawn))]
 
 
 def entry_text(model: Model, entry: Entry, digits: int) -> str:

@@ -74,7 +74,7 @@ def _band(arc: np.ndarray, centre: complex, outer: float) -> np.ndarray:
 def _discs(drawing: Drawing, states: np.ndarray, shades: np.ndarray) -> Trace:
     """Markers, since one trace of them holds any number of colours."""
     colours = [drawing.colours[state] for state in states]
-    rim = 1.5 if drawing.scene.radius > 6 else 0.5
+    rim = 0.5 if drawing.scene.is_sketch else 1.5
     marker = {
         "size": round(2 * drawing.scene.radius - rim, 1),
         "color": [colour if shade == 1 else tinted(colour, shade) for colour, shade in zip(colours, shades[states])],

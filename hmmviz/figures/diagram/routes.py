@@ -13,36 +13,37 @@ BENDS = np.array([0, 0.21, -0.21, 0.36, -0.36, 0.54, -0.54, 0.75])
 TWO_WAY_BENDS = np.array([0.15, 0.27, 0.42, 0.6])
 # In radians: a loop or a start arrow this far from everything else is as good as one further away.
 WIDE_ENOUGH = 1.2
+# From this radius up, in pixels, a loop needs more points to look round.
+LARGE_LOOP = 15
 
 
 @lru_cache(maxsize=8192)
 def bend(scene: Scene, source: int, target: int, two_way: bool) -> float:
-    """As little as keeps the curve clear of the other nodes."""
+    """As little as keeps the curve clear of the other nodes, or else as keeps it clearest."""
     start = scene.centres[source]
     stop = scene.centres[target]
     # A long pair of arrows needs to be no further apart than a short one.
     flattening = min(1, 7 * scene.radius / max(abs(stop - start), 1))
     bends = np.append(TWO_WAY_BENDS[0] * flattening, TWO_WAY_BENDS) if two_way else BENDS
-    options = bezier(start, _control(start, stop, bends)[:, None], stop, along=np.linspace(0, 1, 25))
+    options = _curves(scene, source, target, bends, along=np.linspace(0, 1, 25))
     others = np.delete(scene.centres, [source, target])
-    clearance = np.abs(options[..., None] - others).min(axis=(1, 2), initial=np.inf)
-    is_clear = (clearance > scene.radius + 4) & scene.is_inside(options).all(axis=1)
-    return float(bends[is_clear.argmax()])
+    clearance = np.abs(options[..., None] - others).min(axis=(1, 2), initial=scene.radius + 4)
+    clearance[~scene.is_inside(options, margin=4).all(axis=1)] = -1
+    return float(bends[clearance.argmax()])
 
 
-def _control(start: complex, stop: complex, bends: np.ndarray) -> np.ndarray:
-    return (start + stop) / 2 - 1j * (stop - start) * bends
+def _curves(scene: Scene, source: int, target: int, bends: np.ndarray, along: np.ndarray) -> np.ndarray:
+    """One for each bend, from rim to rim."""
+    start = scene.centres[source]
+    stop = scene.centres[target]
+    controls = (start + stop) / 2 - 1j * (stop - start) * bends[:, None]
+    first, last = (end + np.exp(1j * np.angle(controls - end)) * (scene.radius + 1) for end in (start, stop))
+    return bezier(first, controls, last, along)
 
 
 @lru_cache(maxsize=8192)
 def curve(scene: Scene, source: int, target: int, two_way: bool) -> np.ndarray:
-    """From rim to rim."""
-    start = scene.centres[source]
-    # States that a file puts in one place still need a direction between them.
-    stop = scene.centres[target] + 1e-6
-    control = _control(start, stop, np.array(bend(scene, source, target, two_way)))
-    first, last = (end + towards(end, complex(control)) * (scene.radius + 1) for end in (start, stop))
-    return bezier(first, control, last)
+    return _curves(scene, source, target, np.array([bend(scene, source, target, two_way)]), ALONG)[0]
 
 
 def loop_centre(scene: Scene, state: int, outward: complex) -> complex:
@@ -57,7 +58,8 @@ def loop(scene: Scene, state: int, outward: complex) -> np.ndarray:
     # By the law of cosines, the angle at which the two circles cross.
     cosine = (distance**2 + small**2 - scene.radius**2) / (2 * distance * small)
     opening = np.arccos(min(cosine, 1))
-    return centre - small * outward * np.exp(1j * (opening + ALONG * 2 * (np.pi - opening)))
+    along = np.linspace(0, 1, 25) if small >= LARGE_LOOP else ALONG
+    return centre - small * outward * np.exp(1j * (opening + along * 2 * (np.pi - opening)))
 
 
 def loop_direction(scene: Scene, state: int, taken: list[complex]) -> complex:

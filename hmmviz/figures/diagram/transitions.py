@@ -13,7 +13,7 @@ from hmmviz.text.numbers import is_negligible
 
 # A diagram has an arrow to so many square pixels at most, within these bounds, and a label to so many.
 AREA_AN_ARROW = 1000
-ARROW_BOUNDS = (60, 200)
+ARROW_BOUNDS = (81, 200)
 AREA_A_LABEL = 2600
 MOST_LABELS = 25
 MOST_START_ARROWS = 12
@@ -121,7 +121,8 @@ def _draw_threads(drawing: Drawing, is_faded: bool) -> int:
     steps = drawing.model.transitions
     pairs = strongest(steps, MOST_THREADS + len(steps))
     pairs = pairs[pairs[:, 0] != pairs[:, 1]][:MOST_THREADS]
-    ink = np.abs(np.diff(scene.centres[pairs])).ravel().cumsum()
+    lengths = np.abs(np.diff(scene.centres[pairs])).ravel() - 2 * scene.radius
+    ink = lengths.cumsum()
     pairs = pairs[ink <= scene.size.width * scene.size.height / AREA_A_PIXEL_OF_THREAD]
     sources, targets = pairs.T
     is_two_way = np.isin(targets * len(steps) + sources, sources * len(steps) + targets)
@@ -196,4 +197,4 @@ def _taken_around(drawing: Drawing, state: int) -> list[complex]:
         if arrow.entry.table == "transitions"
     }
     own = curves.pop((state, state), None)
-    return ends_at(curves, state) + ([] if own is None else own[[0, MIDDLE, -1]].tolist())
+    return ends_at(curves, state) + ([] if own is None else own[[0, len(own) // 2, -1]].tolist())

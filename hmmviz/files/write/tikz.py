@@ -13,8 +13,8 @@ from hmmviz.text.latex import escaped
 from hmmviz.text.numbers import is_negligible, show, show_parameter
 
 DIGITS = 4
-MOST_STEPS = 1600
-MOST_LABELLED_STEPS = 60
+MOST_STEPS = 2000
+MOST_LABELLED_STEPS = 100
 MOST_EMISSIONS = 6
 MOST_LISTS = 20
 # In centimetres.
@@ -52,7 +52,9 @@ def tikz_document(model: Model, plan: Plan) -> str:
     """State n is the node `sn`, in the colour `cn`."""
     width = max(np.ptp(plan.centres.real), plan.radius)
     height = max(np.ptp(plan.centres.imag), plan.radius)
-    scale = min(1.25 * NODE_RADIUS / plan.radius, PAGE_WIDTH / width, PAGE_HEIGHT / height)
+    # Nodes are smaller than on screen, which leaves room for labels of more digits.
+    roominess = 1.1 if len(plan.centres) <= 4 else 1.7
+    scale = min(roominess * NODE_RADIUS / plan.radius, PAGE_WIDTH / width, PAGE_HEIGHT / height)
     radius = min(plan.radius * scale, NODE_RADIUS)
     points = plan.centres.conj() * scale
     step_count = len(plan.bends) + len(plan.loops)
