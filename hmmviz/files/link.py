@@ -30,7 +30,10 @@ class TooLongForLink(InputError):
 
 def to_link(work: Work, view: Mapping[str, Any] | None = None) -> str:
     """The parameter's value. Nothing is ever cut: what does not fit raises TooLongForLink."""
-    if sum(len(record.observations) + len(record.states) for record in work.sequences) > MAX_LINK_TEXT:
+    if (
+        sum(len(record.observations) + len(record.states) + len(record.times) for record in work.sequences)
+        > MAX_LINK_TEXT
+    ):
         raise TooLongForLink
     if sum(np.count_nonzero(table.values) for table in work.model.tables.values()) > MAX_LINK_ENTRIES:
         raise TooLongForLink
@@ -42,7 +45,7 @@ def to_link(work: Work, view: Mapping[str, Any] | None = None) -> str:
 
 def packed(work: Work, view: Mapping[str, Any] | None = None) -> str:
     """As `to_link`, at any length."""
-    texts = tuple((record.observations, record.name, record.states) for record in work.sequences)
+    texts = tuple((record.observations, record.name, record.states, record.times) for record in work.sequences)
     head, packer = _packed_sequences(texts, work.selected)
     packer = packer.copy()
     rest = compact({**model_document(work), VIEW: view} if view else model_document(work))
@@ -51,7 +54,7 @@ def packed(work: Work, view: Mapping[str, Any] | None = None) -> str:
 
 
 @lru_cache(maxsize=16)
-def _packed_sequences(texts: tuple[tuple[str, str, str], ...], selected: int) -> tuple[bytes, Any]:
+def _packed_sequences(texts: tuple[tuple[str, str, str, str], ...], selected: int) -> tuple[bytes, Any]:
     """The sequences go first, so that an edit of the model need not compress them again."""
     packer = zlib.compressobj()
     document = sequences_document(tuple(Record(*parts) for parts in texts), selected)

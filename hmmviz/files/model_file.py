@@ -1,6 +1,6 @@
 """The model file: a JSON document with a model and, if wanted, its sequences.
 
-What format 1 can hold is written in it, so that every version opens it. Format 2 adds the families of numbers.
+What format 1 can hold is written in it, so that every version opens it. Format 2 adds numbers and time labels.
 """
 
 import os
@@ -49,7 +49,7 @@ def work_text(work: Work) -> str:
 
 def model_document(work: Work, with_tables: bool = True) -> dict[str, Any]:
     model = work.model
-    version = 1 if model.has_symbols else 2
+    version = 1 if model.has_symbols and not any(record.times for record in work.sequences) else 2
     document: dict[str, Any] = {"format": version}
     document |= {key: getattr(work, key) for key in TEXT_KEYS if getattr(work, key)}
     if isinstance(model, HMM) and not model.has_symbols:

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from hmmviz.model.errors import InputError, ModelError, quoted
-from hmmviz.model.limits import check_length, check_sequence_count
+from hmmviz.model.limits import MAX_NAME_LENGTH, check_length, check_sequence_count
 from hmmviz.model.models import Model
 from hmmviz.model.observations import as_text, encode
 from hmmviz.model.positions import CODE
 from hmmviz.model.work import Record, Work
 
 LONGEST_NAME = 200
-_KEYS = {"name", "observations", "states", "symbols_hex", "states_hex"}
+_KEYS = {"name", "observations", "states", "times", "symbols_hex", "states_hex"}
 
 
 def sequences_document(records: tuple[Record, ...], selected: int, by_position: Model | None = None) -> dict[str, Any]:
@@ -26,13 +26,14 @@ def sequences_document(records: tuple[Record, ...], selected: int, by_position: 
     return document
 
 
-def _entry(record: Record, by_position: Model | None) -> dict[str, str]:
-    entry = {"name": record.name, "observations": record.observations, "states": record.states}
+def _entry(record: Record, by_position: Model | None) -> dict[str, Any]:
+    entry: dict[str, Any] = {"name": record.name, "observations": record.observations, "states": record.states}
     if by_position and (codes := record.readable_codes(by_position)) is not None:
         if by_position.has_symbols:
             entry |= {"observations": "", "symbols_hex": _hex(codes, by_position.alphabet)}
         truth = record.true_states(by_position)
         entry |= {"states": "", "states_hex": "" if truth is None else _hex(truth, by_position.states)}
+    entry["times"] = record.times and record.times.split("\n")
     return {key: text for key, text in entry.items() if text}
 
 
@@ -74,12 +75,20 @@ def records_from(model: Model, sequences: Any) -> tuple[Record, ...]:
 
 def _record_from(model: Model, entry: Mapping[str, Any]) -> Record:
     if unknown := entry.keys() - _KEYS:
-        raise InputError(f"{quoted(min(unknown))} is none of its keys: name, observations and states.")
+        raise InputError(f"{quoted(min(unknown))} is none of its keys: name, observations, states and times.")
     return Record(
         observations=_observations_from(model, entry),
         name=str(entry.get("name", ""))[:LONGEST_NAME],
         states=_states_from(model, entry),
+        times=_times_from(entry.get("times", [])),
     )
+
+
+def _times_from(labels: Any) -> str:
+    if not isinstance(labels, list) or any(isinstance(label, list | dict) for label in labels):
+        raise InputError("The times must be a list of labels, such as years or dates.")
+    check_length(len(labels))
+    return "\n".join("" if label is None else " ".join(str(label).split())[:MAX_NAME_LENGTH] for label in labels)
 
 
 def _observations_from(model: Model, entry: Mapping[str, Any]) -> str:

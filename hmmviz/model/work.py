@@ -1,6 +1,7 @@
 """A model with its sequences: what a file, a link and a step of undo hold."""
 
-from collections.abc import Callable, Hashable, Mapping
+import json
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -21,16 +22,35 @@ BYTES_OF_A_STATE = 4
 
 @dataclass(frozen=True)
 class Record:
-    """A sequence as text, so that a typing error is kept and can be mended. `states` are the true ones, if known."""
+    """A sequence as text, so that a typing error is kept and can be mended.
+
+    `states` are the true ones, if known. `times` has a line for each observation, such as its year, or is empty.
+    """
 
     observations: str
     name: str = ""
     states: str = ""
+    times: str = ""
 
     @staticmethod
-    def of(model: Model, codes: np.ndarray, name: str = "", states: np.ndarray | None = None) -> "Record":
+    def of(
+        model: Model, codes: np.ndarray, name: str = "", states: np.ndarray | None = None, times: Sequence[str] = ()
+    ) -> "Record":
         truth = "" if states is None else as_text(model.states, states)
-        return Record(model.write(codes), name, truth)
+        return Record(model.write(codes), name, truth, "\n".join(times))
+
+    def retyped(self, observations: str) -> "Record":
+        """The true states were those of the old text. The times stay, and apply while their number fits."""
+        return Record(observations, self.name, times=self.times)
+
+    @lazy
+    def _time_labels(self) -> tuple[str, ...]:
+        return tuple(self.times.split("\n"))
+
+    def time_labels(self, model: Model) -> tuple[str, ...] | None:
+        """None unless there is one for each observation."""
+        codes = self.readable_codes(model) if self.times else None
+        return self._time_labels if codes is not None and len(codes) == len(self._time_labels) else None
 
     @lazy
     def _readings(self) -> dict[str, tuple[Hashable, np.ndarray | str]]:
@@ -89,7 +109,12 @@ class Record:
     def size(self) -> int:
         """About how many bytes it holds."""
         codes = [result for _, result in list(self._readings.values()) if isinstance(result, np.ndarray)]
-        return len(self.observations) + len(self.states) + sum(array.nbytes for array in codes)
+        return len(self.observations) + len(self.states) + len(self.times) + sum(array.nbytes for array in codes)
+
+
+def _stored_size(times: str) -> int:
+    """As a list in JSON."""
+    return len(json.dumps(times, ensure_ascii=False).encode()) + 2 * times.count("\n")
 
 
 @dataclass(frozen=True)
@@ -172,6 +197,6 @@ class Work:
             check_length(total, len(self.model.states))
         if not self.model.has_symbols:
             # Numbers have no shorter form, and what is saved must open again.
-            text = sum(len(record.observations) for record in self.sequences)
+            text = sum(len(record.observations) + _stored_size(record.times) for record in self.sequences)
             check_bytes(text + BYTES_OF_A_STATE * total, "The text of the observations")
         return self

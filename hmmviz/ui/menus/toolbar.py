@@ -59,7 +59,7 @@ def observations_box(work: Work) -> Control:
         key="observations",
         label="Observations",
         value="" if is_long else record.observations,
-        act=lambda text: Change(work=work.with_record(Record(text, record.name))),
+        act=lambda text: Change(work=work.with_record(record.retyped(text))),
         look={"placeholder": placeholder},
     )
 

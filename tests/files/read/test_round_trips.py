@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 
 from hmmviz import InputError, load_model, read_matrix, read_sequences, read_series, sample
+from hmmviz.figures.diagram.export import diagram_as_tikz
 from hmmviz.files.model_file import work_text
 from hmmviz.files.read.opening import open_file
 from hmmviz.files.write.csv import csv_text, table_rows
 from hmmviz.files.write.script import hmmlearn_script, hmmviz_script, textbook_script
 from hmmviz.files.write.sequences import sample_fasta, sample_rows
-from hmmviz.files.write.tikz import tikz_document
 from hmmviz.model.observations import decode
 from hmmviz.model.work import Work
 from tests.files.read import writers
@@ -173,4 +173,4 @@ def test_our_scripts(write):
 def test_our_tikz_is_refused_as_latex():
     model = random_hmm(np.random.default_rng(0))
     with pytest.raises(InputError, match="LaTeX"):
-        load_model(tikz_document(model, [complex(place) for place in range(len(model.states))]).encode())
+        load_model(diagram_as_tikz(model).encode())
