@@ -42,6 +42,12 @@ class Posterior:
         logs[:, self.model.is_silent] = -np.inf
         return normalised_rows(np.exp2(logs - logs.max(axis=1, keepdims=True)))
 
+    @property
+    def by_group(self) -> dict[str, np.ndarray]:
+        """The smoothed probability of each group of states, and of each state that is in none."""
+        grouping = self.model.grouping
+        return dict(zip(grouping.names, grouping.summed(self.smoothed).T))
+
     @lazy
     def indices(self) -> np.ndarray:
         is_best = self.smoothed >= self.smoothed.max(axis=1, keepdims=True) - TIE

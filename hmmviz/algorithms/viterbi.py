@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
+from hmmviz.algorithms.binning import Runs
 from hmmviz.algorithms.forward_backward import Trellis
 from hmmviz.algorithms.impossible import require_possible
 from hmmviz.algorithms.kernels.arrays import Steps
@@ -19,6 +21,14 @@ from hmmviz.model.observations import Observations, decode
 from hmmviz.model.positions import CODE, as_positions
 
 SHOWN_STATES = 20
+
+
+class Segment(NamedTuple):
+    """Positions count from 1, and both ends belong to it."""
+
+    name: str
+    first: int
+    last: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +66,23 @@ class BestPath:
     def full_path(self) -> list[str]:
         """Every state visited, the silent ones and the end too."""
         return decode(self.trellis.model.states, self.full_indices)
+
+    def runs(self, by_group: bool) -> Runs:
+        """The segments as arrays, since a genome may have millions."""
+        return Runs.of(self.trellis.model.grouping.of_state[self.indices] if by_group else self.indices)
+
+    @lazy
+    def segments(self) -> list[Segment]:
+        """The runs of one group along `path`. A state that is in no group has runs of its own."""
+        return _segments(self.runs(by_group=True), self.trellis.model.grouping.names)
+
+    @lazy
+    def state_segments(self) -> list[Segment]:
+        return _segments(self.runs(by_group=False), self.trellis.model.states)
+
+
+def _segments(runs: Runs, names: tuple[str, ...]) -> list[Segment]:
+    return [Segment(names[value], start + 1, stop) for value, start, stop in runs.each()]
 
 
 def viterbi(model: Model, observations: Observations | Batch, exact: bool = False) -> BestPath:

@@ -150,3 +150,14 @@ def test_the_forecast_is_the_next_symbols_share():
     model = example("lunch")
     ahead = posterior(model, "Burger").forecast(2).symbols
     assert ahead[1, 2] == pytest.approx(0.0729 / 0.27)
+
+
+def test_segments_are_the_runs_of_a_state_or_of_a_group():
+    best = viterbi(example("splice-site"), "CTTCATGTGAAAGCAGACGTAAGTCA")
+    assert [segment[1:] for segment in best.segments] == [(1, 18), (19, 19), (20, 26)]
+    model = example("land-of-oz").with_groups({"Rain": "wet", "Snow": "wet"})
+    best = viterbi(model, "Rain Rain Snow Nice Snow")
+    assert best.segments == [("wet", 1, 3), ("Nice", 4, 4), ("wet", 5, 5)]
+    assert best.state_segments == [("Rain", 1, 2), ("Snow", 3, 3), ("Nice", 4, 4), ("Snow", 5, 5)]
+    after_rain = {name: shares[1] for name, shares in posterior(model, "Rain ?").by_group.items()}
+    assert after_rain == pytest.approx({"wet": 0.75, "Nice": 0.25})
