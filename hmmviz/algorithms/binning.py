@@ -147,9 +147,18 @@ class Runs(NamedTuple):
         edges = np.flatnonzero(is_edge)
         return Runs(array[edges[:-1]], edges[:-1], edges[1:])
 
+    @staticmethod
+    def singly(array: np.ndarray) -> "Runs":
+        """Each position as a run of its own."""
+        starts = np.arange(len(array))
+        return Runs(np.asarray(array), starts, starts + 1)
+
     @property
     def lengths(self) -> np.ndarray:
         return self.stops - self.starts
+
+    def only(self, which: np.ndarray | slice) -> "Runs":
+        return Runs(*(part[which] for part in self))
 
     def each(self) -> Iterator[tuple[int, int, int]]:
         """The value, start and stop of each."""

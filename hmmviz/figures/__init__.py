@@ -5,6 +5,7 @@ from hmmviz.figures.curves import histogram, lines, state_probabilities
 from hmmviz.figures.diagram import state_diagram
 from hmmviz.figures.diagram.emission_chart import emission_chart
 from hmmviz.figures.heatmap import trellis_heatmap
+from hmmviz.figures.tracks.observed import trellis_tracks
 
 __all__ = [
     "Figure",
@@ -15,4 +16,5 @@ __all__ = [
     "state_diagram",
     "state_probabilities",
     "trellis_heatmap",
+    "trellis_tracks",
 ]

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hmmviz.algorithms.binning import Runs
 from hmmviz.figures.base import (
     FAINT,
     GREY,
     INK,
-    LIT,
     MUTED,
     TEXT_SIZE,
     TINY_TEXT,
@@ -60,7 +60,6 @@ def strips_figure(
     size: Size,
     first: int = 1,
     length: int | None = None,
-    window: range | None = None,
     left: float | None = None,
 ) -> Figure:
     """Positions count from `first`. Clicking gives a strip's payload or, if it has none, the position."""
@@ -81,8 +80,6 @@ def strips_figure(
         chart.draw_runs(strip, middle)
         chart.add_spots(strip, middle)
     chart.draw_axis(length, bottom)
-    if window:
-        chart.draw_window(window, bottom)
     return chart.canvas.figure(hoverdistance=60)
 
 
@@ -150,11 +147,6 @@ class _Chart:
             x = min(self.x_of(time - self.first + 0.5), rightmost)
             self.canvas.text(complex(x, bottom + 10), label, TINY_TEXT, MUTED)
 
-    def draw_window(self, window: range, bottom: float) -> None:
-        centre = complex(self.x_of(window.start - self.first + len(window) / 2), bottom / 2 + 1)
-        width = max(len(window) * self.pitch, 5)
-        self.canvas.stroke(rectangle(centre, width, bottom), LIT, width=3, layer=1)
-
 
 def _tick_room(step: int) -> int:
     return 15 + 9 * len(str(step))
@@ -171,8 +163,7 @@ def _shade(symbol: int, count: int, is_pale: bool) -> str:
 
 def runs(values: np.ndarray, one_by_one: bool = False) -> Iterator[tuple[int, int, int]]:
     """The value, start and stop of each run of equal values, or of each position."""
-    starts = np.flatnonzero((np.diff(values, prepend=-1) != 0) | one_by_one).tolist()
-    return zip(values[starts].tolist(), starts, [*starts[1:], len(values)])
+    return (Runs.singly(values) if one_by_one else Runs.of(values)).each()
 
 
 def commonest(values: np.ndarray, bins: int, kinds: int) -> np.ndarray:

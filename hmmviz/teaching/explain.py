@@ -120,6 +120,7 @@ class PosteriorTable:
 
     model: HMM
     batch: Batch
+    known_forward: Trellis | None = None
     algorithm = "posterior"
 
     def __len__(self) -> int:
@@ -127,7 +128,7 @@ class PosteriorTable:
 
     @lazy
     def forward(self) -> Trellis:
-        trellis = forward(self.model, self.batch)
+        trellis = forward(self.model, self.batch) if self.known_forward is None else self.known_forward
         require_possible(trellis.job, trellis.swept)
         return trellis
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from hmmviz.model.models import HMM
 from hmmviz.text.document import Inline, Span
+from hmmviz.text.numbers import MOST_DIGITS
 
 
 @dataclass(frozen=True)
@@ -87,5 +88,8 @@ LOG_NAMES = {"ln": "ln", "log2": "log₂", "log10": "log₁₀"}
 
 @dataclass(frozen=True)
 class Style:
+    """`digits` is the most that a trellis's cell shows."""
+
     notation: Notation = NOTATIONS["Rabiner"]
     scale: str = "probabilities"
+    digits: int = MOST_DIGITS

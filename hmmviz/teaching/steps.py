@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+
+import numpy as np
 
 from hmmviz.algorithms.terms import TOTAL, Cell, filling_order
 from hmmviz.algorithms.viterbi import BestPath, cell_times
 from hmmviz.model.lazy import lazy
 from hmmviz.teaching.explain import CellTable
+
+COLUMNS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -21,11 +24,15 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Walkthrough:
-    """Step 0 is the empty table; then come the cells or columns, the total and, for Viterbi, the traceback."""
+    """Step 0 is the empty table; then come the cells or columns, the total and, for Viterbi, the traceback.
+
+    With `skips_zeros`, a cell that is 0 is filled in passing, and has no step of its own.
+    """
 
     table: CellTable
     by_column: bool = False
     best: BestPath | None = None
+    skips_zeros: bool = False
 
     @property
     def _backwards(self) -> bool:
@@ -64,7 +71,30 @@ class Walkthrough:
 
     @property
     def _filling_steps(self) -> int:
-        return len(self.table) + bool(self._start) if self.by_column else self._cell_count
+        if self.by_column:
+            return len(self.table) + bool(self._start)
+        return int(self._steps_before[-1]) if self.skips_zeros else self._cell_count
+
+    @lazy
+    def _steps_before(self) -> np.ndarray:
+        """For each column in the order of filling, how many cells above 0 come before it; and then how many in all."""
+        starts = range(1, len(self.table) + 1, COLUMNS_AT_ONCE)
+        parts = (self.table.log_columns(start, start + COLUMNS_AT_ONCE)[:, self._column] for start in starts)
+        counts = [np.count_nonzero(logs > -np.inf, axis=1) for logs in parts]
+        if self._start:
+            counts.insert(0, np.array([len(self._above_zero(0))]))
+        in_time = np.concatenate(counts)
+        return np.append(0, np.cumsum(in_time[::-1] if self._backwards else in_time))
+
+    def _above_zero(self, time: int) -> list[Cell]:
+        logs = self.table.log_columns(time, time + 1)[0]
+        return [Cell(time, state) for state in (self._column if time else self._start) if logs[state] > -np.inf]
+
+    def _columns_before(self, time: int) -> int:
+        return len(self.table) - time if self._backwards else time - 1 + bool(self._start)
+
+    def _time_after(self, columns: int) -> int:
+        return len(self.table) - columns if self._backwards else columns + 1 - bool(self._start)
 
     def __len__(self) -> int:
         total = 0 if self.table.algorithm == "posterior" else 1
@@ -101,31 +131,36 @@ class Walkthrough:
             return Step((TOTAL,) if beyond == 1 else (), done=self._cell_count, traced=beyond - 1)
         if self.by_column:
             return self._column_step(number - 1)
-        return Step((self._cell(number - 1),), done=number - 1)
+        if not self.skips_zeros:
+            return Step((self._cell(number - 1),), done=number - 1)
+        columns = int(np.searchsorted(self._steps_before, number)) - 1
+        cell = self._above_zero(self._time_after(columns))[number - 1 - self._steps_before[columns]]
+        return Step((cell,), done=self.rank(cell))
 
     def _column_step(self, columns_done: int) -> Step:
-        done = columns_done * len(self._column)
-        if self._columns_rank and columns_done:
-            # The first of them was the start column, which is shorter.
-            done -= len(self._column) - len(self._start)
-        time = self._cell(done).time
-        cells = map(self._cell, range(done, self._cell_count))
-        return Step(tuple(takewhile(lambda cell: cell.time == time, cells)), done)
+        time = self._time_after(columns_done)
+        column = [Cell(time, state) for state in (self._column if time else self._start)]
+        cells = (self._above_zero(time) if self.skips_zeros else []) or column
+        return Step(tuple(cells), done=self.rank(column[-1]) + 1 - len(cells))
 
     def step_of(self, cell: Cell) -> int:
-        if not self.by_column:
+        """For a cell that is skipped, the step before it."""
+        columns = self._columns_before(cell.time)
+        if self.by_column:
+            return columns + 1
+        if not self.skips_zeros:
             return min(self.rank(cell) + 1, self._filling_steps)
-        if self._backwards:
-            return len(self.table) - cell.time + 1
-        return cell.time + bool(self._start)
+        in_column = sum(self.rank(other) <= self.rank(cell) for other in self._above_zero(cell.time))
+        return int(self._steps_before[max(columns, 0)]) + in_column
 
     @lazy
-    def _times(self) -> list[int]:
-        return cell_times(self.table.model, self.best.full_indices).tolist() if self.best else []
+    def _times(self) -> np.ndarray:
+        assert self.best
+        return cell_times(self.table.model, self.best.full_indices)
 
     def traced_cell(self, traced: int) -> Cell:
         assert self.best
-        return Cell(self._times[-traced], int(self.best.full_indices[-traced]))
+        return Cell(int(self._times[-traced]), int(self.best.full_indices[-traced]))
 
     def traceback_words(self, traced: int, hide_result: bool = False) -> str:
         states = self.table.model.states

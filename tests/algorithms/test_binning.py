@@ -43,7 +43,7 @@ def test_bins_hold_the_means_and_peaks_of_the_posterior(times):
     parts = np.split(smoothed, edges - 1)[1:-1]
     means, peaks = Shares(PosteriorTable(model, seen)).binned(edges)
     # Wide bins begin at the edge of a block, up to 5 positions early.
-    assert means.T == pytest.approx(np.array([part.mean(axis=0) for part in parts]), abs=0.012)
+    assert pytest.approx(np.array([part.mean(axis=0) for part in parts]), abs=0.012) == means.T
     assert np.median(abs(peaks.T - [part.max(axis=0) for part in parts])) < 1e-6
 
 

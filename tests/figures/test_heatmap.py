@@ -8,7 +8,7 @@ from hmmviz import HMM, backward, example, forward, viterbi
 from hmmviz.algorithms.terms import Cell
 from hmmviz.figures import Size, trellis_heatmap
 from hmmviz.figures.base import INK, LIT, MUTED
-from hmmviz.figures.heatmap import Marks
+from hmmviz.figures.cells import Marks
 from hmmviz.text.numbers import in_ascii
 from tests.figures.drawn import labels, nearest, place_of, points, rectangles, shapes, text_at, texts
 

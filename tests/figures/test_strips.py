@@ -31,7 +31,7 @@ def runs(figure, pitch):
 
 def test_states_are_drawn_as_runs():
     strip = Strip("Path", np.array([2, 2, 2, 0, 1, 1]), ["Sun", "Rain", "Fog"])
-    figure = strips_figure([strip], SIZE, first=11, left=LEFT, window=range(12, 15))
+    figure = strips_figure([strip], SIZE, first=11, left=LEFT)
     assert runs(figure, pitch=100) == [
         (0, 3, state_colour(2), "Fog"),
         (3, 1, state_colour(0), "Sun"),
@@ -39,8 +39,6 @@ def test_states_are_drawn_as_runs():
     ]
     at, hover, payload = spots(figure)[3]
     assert (at.real, hover, payload, place_of(figure, "14").real) == (450, "14: Sun", 14, 450)
-    (window,) = rectangles(figure, LIT)
-    assert (window.points.real.min(), window.points.real.max()) == (200, 500)
 
 
 def test_symbols_are_drawn_one_by_one():

@@ -70,12 +70,17 @@ def test_without_observations_a_tab_works_or_asks_for_them():
     assert TABS.keys() - asking - working == {"what-if compare"}
 
 
+def _drawn_by_plotly(figure):
+    """The browser tests check that the names in `meta`, which the cursor shows, stay text too."""
+    return str([figure["data"], {**figure["layout"], "meta": None}])
+
+
 def test_awkward_names_stay_text():
     work = work_of(oracle.awkward_model(), ", ".join(oracle.AWKWARD_NAMES[:3]))
     for name, tab in tabs_of(work, TABS):
         assert not tab.message or name == "what-if compare", name
         for panel in tab.panels.values():
-            figure = str(tab.figure(panel.key)) if panel.figure else ""
+            figure = _drawn_by_plotly(tab.figure(panel.key)) if panel.figure else ""
             markup = inline_html(panel.title) + blocks_html(panel.blocks) + figure
             assert "<b>x</b>" not in markup, (name, panel.key)
 

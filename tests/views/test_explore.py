@@ -4,7 +4,15 @@ import pytest
 from hmmviz import HMM, example
 from hmmviz.model.table import Entry
 from tests import oracle
+from tests.figures.drawn import texts
 from tests.views.tab import Tab, number_in, work_of
+
+
+def caption(tab, name):
+    """Of a trellis, whether it is a panel or a track."""
+    if "tracks" not in tab.panels:
+        return tab.text(name.lower())
+    return next(text for text in texts(tab.figure("tracks")) if text.startswith(f"<b>{name}</b>"))
 
 
 def test_the_trellises_hold_the_numbers_worked_by_hand():
@@ -20,8 +28,8 @@ def test_the_totals_are_those_of_all_paths():
     for model, observations in oracle.possible_cases(25):
         paths = oracle.all_paths(model, observations).values()
         tab = Tab(work_of(model, " ".join(observations)))
-        assert number_in(tab.text("forward")) == pytest.approx(sum(paths), rel=1e-5), (model, observations)
-        assert number_in(tab.text("viterbi")) == pytest.approx(max(paths), rel=1e-5), (model, observations)
+        assert number_in(caption(tab, "Forward")) == pytest.approx(sum(paths), rel=1e-5), (model, observations)
+        assert number_in(caption(tab, "Viterbi")) == pytest.approx(max(paths), rel=1e-5), (model, observations)
 
 
 def test_a_click_explains_a_cell_and_a_second_goes_back_to_the_total():
@@ -37,15 +45,6 @@ def test_the_selected_cell_stays_with_its_state():
     assert "α2(M2)" in tab.remove_state("I1").text("arithmetic")
     assert "α2(Match)" in tab.rename("states", "M2", "Match").text("arithmetic")
     assert "of the total" in tab.remove_state("Match").text("arithmetic")
-
-
-def test_arrow_keys_take_the_window_along():
-    tab = Tab("casino")
-    for _ in range(12):
-        tab.do(tab.panel("viterbi").on_arrow(1, 0))
-    assert "δ12(Fair)" in tab.text("arithmetic")
-    assert "to 12 of 300" in tab.text("overview")
-    assert "to 300 of 300" in tab.click("overview", 300).text("overview")
 
 
 def test_numbers_as_fractions_and_logs():
@@ -67,7 +66,7 @@ def test_the_histogram_counts_the_chosen_symbol():
 def test_a_plain_chain_shows_its_paths_probability_and_can_be_hidden():
     tab = Tab("cairo-weather")
     assert "0.9 × 0.6 × 0.1 × 0.4 × 0.3 × 0.2 = 0.001296" in tab.text("path")
-    assert "Forward" in tab.press("Add emissions").text("forward")
+    assert "P(observations) = " in caption(tab.press("Add emissions"), "Forward")
 
 
 def test_impossible_observations_are_explained_beside_the_trellises():

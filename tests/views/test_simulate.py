@@ -64,7 +64,7 @@ def test_a_series_goes_to_the_trellis_with_its_states():
     symbols, states = downloaded_series(tab, 3)
     tab.click("series", 2)
     assert tab.page == "explore"
-    assert tab.column("viterbi", "symbol").tolist() == symbols
+    assert tab.column("tracks", "symbol").tolist() == symbols
     decoded = tab.go_to("step-through").show("Which state?").column("paths", "Viterbi")
     assert f"Viterbi: {(decoded == states).sum()} right (" in tab.text("paths")
 

@@ -69,6 +69,8 @@ class Walk:
         panel = self.rng.choice(list(self.tab.panels.values()))
         if panel.on_arrow and self.rng.random() < 0.5:
             self.tab.do(panel.on_arrow(self.rng.randint(-1, 1), self.rng.randint(-1, 1)))
+        elif panel.on_zoom and self.rng.random() < 0.5:
+            self.tab.do(panel.on_zoom([self.rng.randint(-2, 30), self.rng.randint(-2, 30)]))
         elif panel.on_click and (payloads := [item for item in self.payloads(panel) if item is not None]):
             self.tab.click(panel.key, self.rng.choice(payloads))
 
@@ -76,7 +78,14 @@ class Walk:
         for grid in panel.blocks:
             if isinstance(grid, Grid):
                 yield from (action for row in grid.actions for action in row)
-        for trace in self.tab.figure(panel.key)["data"] if panel.figure else ():
+        figure = self.tab.figure(panel.key) if panel.figure else {"data": []}
+        if panel.on_zoom:
+            guide = figure["layout"]["meta"]["timeline"]
+            time = self.rng.randrange(*guide["times"])
+            for track in guide["tracks"]:
+                rows = self.rng.sample(track["rows"], min(len(track["rows"]), 1))
+                yield {"track": track["key"], "times": [time, time + 1], "rows": rows}
+        for trace in figure["data"]:
             if trace["type"] == "heatmap":
                 yield [self.rng.choice(trace["x"]), self.rng.choice(trace["y"])]
             yield from trace.get("customdata", ())

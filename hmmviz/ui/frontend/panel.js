@@ -7,6 +7,7 @@ import { Grids } from "./grid.js";
 import { Items } from "./items.js";
 import { drawFigure, figureImage } from "./plot.js";
 import { Popover } from "./popover.js";
+import { Zoom } from "./zoom.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PURGE_AFTER = 500;
@@ -35,6 +36,7 @@ export class Panel {
     this.text.onclick = (event) => this.onTextClick(event);
     this.frame.onkeydown = (event) => this.onKey(event);
     this.dragging = new Dragging(this);
+    this.zoom = new Zoom(this);
   }
 
   send(event, how) {
@@ -47,7 +49,7 @@ export class Panel {
   }
 
   onKey(event) {
-    if (!this.data.arrows || !ARROWS[event.key]) return;
+    if (!this.data.arrows || !ARROWS[event.key] || event.shiftKey) return;
     event.preventDefault();
     const [across, down] = ARROWS[event.key];
     this.send({ type: "arrow", across, down });
@@ -56,7 +58,7 @@ export class Panel {
   update(data, look) {
     this.data = data;
     const hasHeader = Boolean(data.title || data.controls.length || data.figure);
-    const shape = [data.span, data.rowSpan, data.size, look.zoom, !data.figure, hasHeader, data.clicks, data.arrows];
+    const shape = [data.span, data.rowSpan, data.size, look.zoom, !data.figure, hasHeader, data.clicks, data.arrows, data.zooms];
     whenChanged(this.root, shape.join(), () => this.arrange(look.zoom, hasHeader));
     whenChanged(this.frame, data.alt, () => this.frame.setAttribute("aria-label", data.alt));
     setMarkup(this.title, data.title);
@@ -67,10 +69,11 @@ export class Panel {
     const formats = [...(data.figure ? ["SVG", "PNG"] : []), ...(data.table ? ["CSV"] : [])];
     whenChanged(this.saver.box, formats.join(), () => this.offer(formats));
     if (data.figure) whenChanged(this.plot, look.theme + data.figure, () => this.draw(look));
+    this.zoom.update();
   }
 
   arrange(zoom, hasHeader) {
-    const { span, rowSpan, size, figure, clicks, arrows } = this.data;
+    const { span, rowSpan, size, figure, clicks, arrows, zooms } = this.data;
     const [width, height] = size;
     this.root.style.setProperty("--span", span);
     this.root.style.setProperty("--rows", rowSpan);
@@ -78,7 +81,7 @@ export class Panel {
     this.frame.hidden = !figure;
     this.frame.style.height = `${height * zoom}px`;
     this.frame.classList.toggle("clickable", clicks);
-    if (arrows) this.frame.tabIndex = 0;
+    if (arrows || zooms) this.frame.tabIndex = 0;
     else this.frame.removeAttribute("tabindex");
     this.plot.style.width = `${width}px`;
     this.plot.style.transform = zoom === 1 ? "" : `scale(${zoom})`;

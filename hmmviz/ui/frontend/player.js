@@ -29,7 +29,7 @@ export class Player {
   // The arrow keys step even when a menu of choices has the focus, since that is where a choice leaves it.
   onKey(event) {
     const step = KEY_STEPS[event.key];
-    if (!step || !this.data || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!step || !this.data || event.shiftKey || event.altKey || event.ctrlKey || event.metaKey) return;
     const needsArrows = isTextField(event.target) || event.target.matches("[type=range]");
     if (event.key.startsWith("Arrow") && needsArrows) return;
     event.preventDefault();

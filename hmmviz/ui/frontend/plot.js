@@ -40,6 +40,10 @@ export function drawFigure(node, json, look) {
     frames.set(node, frame);
     Plotly.react(node, data, layout, CONFIG);
   }
+  // A picture's colours cannot be swapped.
+  node.querySelectorAll("image").forEach((picture, n) => {
+    picture.classList.toggle("brightened", isDark(look.theme) && layout.images[n].name === "shades");
+  });
 }
 
 // A frame that a newer one replaces is rejected without a reason.

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 COLUMNS = 12
 GAP = 10
 PANEL_PADDING = 22
+# What a panel takes of the height beside its figure: its title, its border and the gap below.
+PANEL_FRAME = 51
 TOOLBAR_HEIGHT = 125
 NARROW = 640
 TALLEST = 1200

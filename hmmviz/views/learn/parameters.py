@@ -5,7 +5,7 @@ from collections.abc import Callable
 from hmmviz.model.models import HMM
 from hmmviz.model.table import TITLES, Entry, TableName
 from hmmviz.text.document import Grid, Inline, state_spans
-from hmmviz.text.numbers import show
+from hmmviz.text.numbers import at_a_glance
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import button
@@ -35,7 +35,7 @@ def _grid(model: HMM, table: TableName, picked: Entry | None) -> Grid:
     states = state_spans(model.states)
     digits = 6 if len(column_names) <= MOST_COLUMNS_IN_FULL else 3
     rows: list[list[Inline]] = [
-        ["" if table == "initial" else states[i], *(show(value, digits) for value in values)]
+        ["" if table == "initial" else states[i], *(at_a_glance(value, digits) for value in values)]
         for i, values in enumerate(model.tables[table].values.tolist())
     ]
     return Grid(

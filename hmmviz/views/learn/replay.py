@@ -6,16 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from hmmviz.algorithms.counts import count_by_position
-from hmmviz.algorithms.posterior import posterior
 from hmmviz.algorithms.training import Training
 from hmmviz.figures.base import axis
-from hmmviz.figures.curves import Line, lines, state_probabilities, whole_ticks
+from hmmviz.figures.curves import Line, lines, whole_ticks
 from hmmviz.figures.layout import layout_of
 from hmmviz.model.models import HMM
 from hmmviz.model.rounding import rounded
 from hmmviz.model.table import Entry
 from hmmviz.teaching.training_notes import counts_for, reestimate_formula, training_notes, truth_notes
-from hmmviz.text.document import counted, listed, paragraph
+from hmmviz.text.document import counted, paragraph
 from hmmviz.text.numbers import show
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
@@ -27,12 +26,12 @@ from hmmviz.views.learn.holding import is_held
 from hmmviz.views.learn.job import Job
 from hmmviz.views.learn.parameters import parameters_panel
 from hmmviz.views.learn.plan import Plan, adopting, before_adopting, plan_of, training_again
+from hmmviz.views.learn.posterior import posterior_panel
 from hmmviz.views.learn.settings import ENTRY, ITERATION, RUN, TRAINED_FROM
 from hmmviz.views.shared.diagram import diagram_panel
 
 # A job that is done within this many seconds never shows its progress.
 PATIENCE = 0.25
-SHOWN_POSITIONS = 300
 SIDE_SPAN = 5
 
 
@@ -97,7 +96,9 @@ class _Replay:
             curve_panel(context, self.plan, self.runs, chosen=self.chosen, iteration=iteration, height=self.height),
             diagram_panel(context, span=SIDE_SPAN, height=self.height, model=model, layout=layout),
             parameters_panel(context, model, f"After {counted(iteration, 'iteration')}", adopt),
-            self._counts(iteration, entry) if entry else self._posterior(model),
+            self._counts(iteration, entry)
+            if entry
+            else posterior_panel(context, model, self.plan.data.batch, SIDE_SPAN, self.height),
             self._notes(model),
         ]
 
@@ -112,24 +113,6 @@ class _Replay:
             blocks.append(paragraph(f"Not begun before the stop: {counted(never_begun, 'restart')}.", tone="muted"))
         again = button("Train again", lambda: training_again(context))
         return Panel(key="notes", blocks=blocks, footer=[again] if self.was_stopped or context[TRAINED_FROM] else [])
-
-    def _posterior(self, model: HMM) -> Panel:
-        batch = self.plan.data.batch
-        smoothed = posterior(model, batch.only(0)).smoothed
-        parts = []
-        if len(batch) > 1:
-            parts.append("first sequence")
-        if len(smoothed) > SHOWN_POSITIONS:
-            parts.append(f"first {SHOWN_POSITIONS:,} positions")
-        return Panel(
-            key="posterior",
-            title=heading("Posterior", listed(parts)),
-            span=SIDE_SPAN,
-            figure=lambda size: state_probabilities(model.states, smoothed[:SHOWN_POSITIONS], size),
-            height=self.height,
-            alt="The smoothed probability of each state at each position, under this iteration's model.",
-            table=columns_table(("position", *model.states), range(1, len(smoothed) + 1), smoothed),
-        )
 
     def _counts(self, iteration: int, entry: Entry) -> Panel:
         close = [button("Close", lambda: Change({ENTRY: None}))]

@@ -4,7 +4,7 @@ from hmmviz.algorithms.viterbi import BestPath, viterbi
 from hmmviz.model.batch import Batch
 from hmmviz.model.errors import ImpossibleSequence, InputError
 from hmmviz.model.models import HMM
-from hmmviz.teaching.explain import CellTable
+from hmmviz.teaching.explain import CellTable, PosteriorTable
 from hmmviz.teaching.solution import table_for
 from hmmviz.views.core.context import Context
 
@@ -12,6 +12,8 @@ from hmmviz.views.core.context import Context
 def table_of(context: Context, algorithm: str) -> CellTable:
     if algorithm == "viterbi" and isinstance(best := best_path_or_reason(context), BestPath):
         return best.trellis
+    if algorithm == "posterior":
+        return context.memory.result(PosteriorTable, context.hmm, context.batch(), table_of(context, "forward"))
     return context.memory.result(table_for, context.hmm, context.batch(), algorithm, slot=algorithm)
 
 

@@ -1,6 +1,7 @@
 """Settings that several pages have."""
 
 from hmmviz.teaching.notation import NOTATIONS, SCALES, Style
+from hmmviz.text.numbers import MOST_DIGITS
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Control, select
 from hmmviz.views.core.settings import Choice, Flag, Name, Whole, declare
@@ -8,15 +9,16 @@ from hmmviz.views.core.settings import Choice, Flag, Name, Whole, declare
 PRESENTER = declare(Flag(key="presenter", label="Presenter", lapses_with=()))
 SCALE = declare(Choice(key="scale", label="Numbers", options=SCALES, lapses_with=()))
 NOTATION = declare(Choice(key="notation", label="Notation", options={name: name for name in NOTATIONS}, lapses_with=()))
+_DIGITS = {str(MOST_DIGITS): "All digits", **{str(count): f"{count} digits" for count in range(MOST_DIGITS - 1, 1, -1)}}
+DIGITS = declare(Choice(key="digits", label="Digits in a cell", options=_DIGITS, lapses_with=()))
 FOCUSED_STATE = declare(Name(key="focus", default=""))
 COUNTED_SYMBOL = declare(Name(key="counted", label="Symbol to count", of="symbols"))
-WINDOW = declare(Whole(key="window", label="First position shown"))
 POSITION = declare(Whole(key="position", label="At position", low=1))
 
 
 def style_of(context: Context) -> Style:
-    return Style(NOTATIONS[context[NOTATION]], context[SCALE])
+    return Style(NOTATIONS[context[NOTATION]], context[SCALE], int(context[DIGITS]))
 
 
 def style_controls(context: Context) -> list[Control]:
-    return [select(context, SCALE), select(context, NOTATION)]
+    return [select(context, SCALE), select(context, DIGITS), select(context, NOTATION)]

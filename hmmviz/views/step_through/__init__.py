@@ -17,6 +17,8 @@ def controls(context: Context) -> list[Item]:
     items: list[Item] = [tabs(context, TAB)]
     if tab in ALGORITHMS:
         items += [toggle(context, stepping.BY_COLUMN), toggle(context, stepping.GUESSING)]
+        if stepping.may_have_zeros(context.hmm):
+            items.append(toggle(context, stepping.SKIPPING))
     items.append(Menu("Worked solution", lambda: solution_menu(context), secondary=True))
     if tab == "paths":
         return [Row(items), Row(all_paths.controls(context))]

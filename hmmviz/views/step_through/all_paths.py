@@ -1,6 +1,7 @@
 """Every path, or the best few, beside the forward and Viterbi results."""
 
 import math
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -9,7 +10,12 @@ from hmmviz.algorithms.best_paths import best_paths, log_path_count
 from hmmviz.algorithms.comparison import are_tied, log_factors, running_log_sums
 from hmmviz.algorithms.cost import affordable_paths
 from hmmviz.algorithms.paths import Path, read_path
-from hmmviz.figures.heatmap import Marks, path_cells
+from hmmviz.algorithms.viterbi import emitting_part
+from hmmviz.figures.cells import Marks, all_times
+from hmmviz.figures.heatmap import heatmap_height
+from hmmviz.figures.tracks.figure import tracks_height
+from hmmviz.figures.tracks.heat import Heat
+from hmmviz.figures.tracks.observed import observed_track
 from hmmviz.model.errors import InputError
 from hmmviz.model.observations import as_text
 from hmmviz.teaching.derivations import multiplication_counts
@@ -24,12 +30,18 @@ from hmmviz.views.core.panels import Board, Panel, Rows, heading
 from hmmviz.views.core.settings import Cause, TypedStates, Whole, declare
 from hmmviz.views.shared.paths import path_placeholder, path_text
 from hmmviz.views.shared.results import best_path, table_of
-from hmmviz.views.shared.settings import SCALE
-from hmmviz.views.shared.trellis import shown_times, trellis_panel, window_slider
+from hmmviz.views.shared.settings import SCALE, style_of
+from hmmviz.views.shared.tracks import extent, path_track, shares_of, tracks_panel
+from hmmviz.views.shared.trellis import fits_as_numbers, trellis_panel, trellis_rows
+from hmmviz.views.shared.zoom import zoom_of
 
 MOST_LISTED = 256
 MOST_LIT_FACTORS = 400
 SIDE_SPAN = 5
+# Shares of the screen's height.
+NUMBERS_HEIGHT = 0.26
+TALLEST_TRELLIS = 0.45
+ROW_HEIGHT = 22
 # Counts whose natural log is below this are written out in full.
 LONGEST_COUNT = 25
 # Sums whose natural log is below this need an exponent, and so get fewer digits.
@@ -66,23 +78,51 @@ def board(context: Context) -> Board:
             chosen = read_path(model, context[TYPED], context.batch())
         except InputError as error:
             problems.append(paragraph(str(error), tone="error"))
-    forward = table_of(context, "forward")
-    times = shown_times(context, forward, SIDE_SPAN)
-    trellis = trellis_panel(
-        context,
-        forward,
-        title=[Span("with this path", "muted")],
-        span=SIDE_SPAN,
-        height=context.screen.share(0.26),
-        times=times,
-        marks=Marks(path=path_cells(model, chosen.visits, times)),
-        controls=window_slider(context, forward, times),
-    )
     product = Panel(
-        key="product", title=heading("This path"), span=SIDE_SPAN, blocks=problems + _product(context, chosen)
+        key="product",
+        title=heading("This path"),
+        span=SIDE_SPAN,
+        blocks=problems + _product(context, chosen),
+        explains=True,
     )
     lit = frozenset(islice(chosen.factors(), MOST_LIT_FACTORS))
-    return Board([_listing(context, paths, chosen), trellis, product], lit)
+    listing = _listing(context, paths, chosen)
+    if fits_as_numbers(context, table_of(context, "forward"), SIDE_SPAN, context.screen.share(TALLEST_TRELLIS)):
+        return Board([replace(listing, row_span=2), _numbers(context, chosen), product], lit)
+    return Board([_tracks(context, chosen), listing, product], lit)
+
+
+def _numbers(context: Context, path: Path) -> Panel:
+    return trellis_panel(
+        context,
+        table_of(context, "forward"),
+        title=[Span("with this path", "muted")],
+        span=SIDE_SPAN,
+        height=max(context.screen.share(NUMBERS_HEIGHT), heatmap_height(context.hmm)),
+        marks=Marks(path=path.visits),
+    )
+
+
+def _tracks(context: Context, path: Path) -> Panel:
+    model = context.hmm
+    forward = table_of(context, "forward")
+    states = emitting_part(model, path.visits)
+    shares = shares_of(context, forward)
+    tracks = [
+        observed_track(model, context.batch().rows, states),
+        path_track("best", "Best path", model, best_path(context).indices),
+        path_track("path", "This path", model, states),
+        Heat(key="forward", title="Forward", shares=shares, style=style_of(context), marks=Marks(path=path.visits)),
+    ]
+    zoom = zoom_of(context, all_times(forward))
+    return tracks_panel(
+        tracks,
+        zoom,
+        key="forward",
+        title=heading("The path on the trellis", extent(zoom)),
+        height=min(tracks_height(tracks, ROW_HEIGHT), context.screen.share(TALLEST_TRELLIS)),
+        table=lambda: trellis_rows(forward),
+    )
 
 
 def _product(context: Context, path: Path) -> list[Block]:
@@ -133,7 +173,6 @@ def _listing(context: Context, paths: list[Path], chosen: Path) -> Panel:
         key="all-paths",
         title=heading(title, "click one to draw it"),
         span=7,
-        row_span=2,
         blocks=[
             grid,
             paragraph(f"{total} the forward result, ", strong(show_from_log(log_total)), f". {peak}"),

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from hmmviz.algorithms.terms import TOTAL, Cell
-from hmmviz.figures.heatmap import Marks, path_cells, window
+from hmmviz.figures.cells import Marks
 from hmmviz.model.lazy import lazy
+from hmmviz.model.models import HMM
 from hmmviz.teaching.arithmetic import arithmetic
 from hmmviz.teaching.explain import Explanation, effort_for, explain
 from hmmviz.teaching.formulas import general_formula
@@ -15,26 +16,29 @@ from hmmviz.text.document import Block, Formula, Inline, paragraph, strong
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.panels import Board, Panel, Player
-from hmmviz.views.core.screen import COLUMNS
 from hmmviz.views.core.settings import Flag, Whole, declare
 from hmmviz.views.shared.paths import path_text
 from hmmviz.views.shared.results import best_path, table_of
-from hmmviz.views.shared.settings import SCALE, style_controls, style_of
-from hmmviz.views.shared.trellis import total_text, trellis_panel
-
-MOST_LINES = 8
+from hmmviz.views.shared.settings import SCALE, style_of
+from hmmviz.views.shared.trellis import total_text
+from hmmviz.views.step_through.step_panel import STEP_START, lines_of_arithmetic, step_panel
 
 BY_COLUMN = declare(Flag(key="step.by_column", label="By column", lapses_with=()))
 GUESSING = declare(Flag(key="step.guess", label="Hide results", lapses_with=()))
+SKIPPING = declare(Flag(key="step.skip", label="Skip zeros", lapses_with=()))
 # The place is counted in cells however one steps, so that a change of pace keeps it.
 CELL_STEPS = {algorithm: declare(Whole(key=f"step.{algorithm}.cell")) for algorithm in ALGORITHMS}
 IS_ASKED = declare(Flag(key="step.asked", lapses_with=(GUESSING, *CELL_STEPS["forward"].lapses_with)))
 
 
+def may_have_zeros(model: HMM) -> bool:
+    return not all(table.values.all() for table in model.tables.values())
+
+
 def board(context: Context, algorithm: str) -> Board:
     stepper = Stepper(context, algorithm)
     player = Player(
-        key=f"step {algorithm} {context[BY_COLUMN]} {context[GUESSING]}",
+        key=f"step {algorithm} {context[BY_COLUMN]} {context[GUESSING]} {context[SKIPPING]}",
         count=(len(stepper.walk) - 1) * stepper.presses + 1,
         position=stepper.position,
         move=stepper.move,
@@ -55,18 +59,25 @@ class Stepper:
 
     @lazy
     def walk(self) -> Walkthrough:
-        return self._walk(self.context[BY_COLUMN])
+        return self._walk(self.context[BY_COLUMN], self.context[SKIPPING])
 
-    def _walk(self, by_column: bool) -> Walkthrough:
+    def _walk(self, by_column: bool, skips_zeros: bool = False) -> Walkthrough:
         # Of impossible observations there is neither a posterior nor a path, and `best_path` says why.
         path = best_path(self.context) if self.algorithm in ("posterior", "viterbi") else None
         best = path if self.algorithm == "viterbi" else None
         table = table_of(self.context, self.algorithm)
-        return self.context.memory.result(Walkthrough, table, by_column, best, slot=str(by_column))
+        return self.context.memory.result(
+            Walkthrough, table, by_column, best, skips_zeros, slot=f"{by_column} {skips_zeros}"
+        )
 
     @property
     def presses(self) -> int:
         return 2 if self.context[GUESSING] else 1
+
+    @property
+    def lines(self) -> int:
+        """Of arithmetic, at most."""
+        return lines_of_arithmetic(self.context) if self.context[BY_COLUMN] else 1
 
     def step_number(self, position: int) -> int:
         return -(-position // self.presses)
@@ -82,11 +93,12 @@ class Stepper:
     def move(self, position: int) -> Change:
         number = min(self.step_number(position), len(self.walk) - 1)
         cell_step = _same_step(number, self.walk, self._walk(by_column=False))
-        return Change({CELL_STEPS[self.algorithm]: cell_step, IS_ASKED: position % self.presses != 0 or None})
+        is_asked = position % self.presses != 0
+        return Change({CELL_STEPS[self.algorithm]: cell_step, IS_ASKED: is_asked or None, STEP_START: None})
 
     def explanations(self, step: Step) -> list[Explanation]:
         effort = effort_for(self.context[SCALE])
-        return [explain(self.walk.table, cell, effort) for cell in step.cells[:MOST_LINES]]
+        return [explain(self.walk.table, cell, effort) for cell in step.cells[: self.lines]]
 
     def frame(self, position: int) -> list[Panel]:
         step = self.walk[self.step_number(position)]
@@ -98,23 +110,21 @@ class Stepper:
             blocks = self._traceback_blocks(step, is_asked)
         else:
             blocks = [paragraph(introduction(self.walk.table), " Press Next, → or Page Down.")]
-        return [self._trellis(step, explanations, is_asked), Panel(key="step", blocks=blocks)]
+        return [self._trellis(position, explanations, is_asked), Panel(key="step", blocks=blocks, explains=True)]
 
-    def _trellis(self, step: Step, explanations: list[Explanation], is_asked: bool) -> Panel:
+    def _trellis(self, position: int, explanations: list[Explanation], is_asked: bool) -> Panel:
         context = self.context
         walk = self.walk
+        step = walk[self.step_number(position)]
         traced = _found(step, is_asked)
         here = walk.traced_cell(max(traced, 1)) if step.traced else next(iter(step.cells), TOTAL)
-        times = self._times_about(step, here)
-        path = []
-        if traced and walk.best:
-            path = path_cells(walk.table.model, walk.best.full_indices, times)
-            path = path[path.index(here) :]
         cells = [cell for cell in step.cells if cell != TOTAL]
+        path = walk.best.full_indices if walk.best and traced else None
         marks = Marks(
             selected=[here] if traced else cells,
             inputs=[factor for part in explanations for factor in part.inputs if isinstance(factor, Cell)],
             path=path,
+            untraced=0 if path is None else len(path) - traced,
             asked=cells if is_asked else (),
             filled=lambda cell: walk.rank(cell) < step.done + len(cells),
         )
@@ -123,29 +133,26 @@ class Stepper:
             title = general_formula(explanations[0], style_of(context).notation)
         elif step.traced:
             title = total_text(walk.table, context[SCALE])
-        return trellis_panel(
+        is_complete = path is not None and traced == len(path)
+        return step_panel(
             context,
             walk.table,
             title=title,
-            span=COLUMNS,
-            height=context.screen.share(0.36),
-            times=times,
             marks=marks,
-            controls=style_controls(context),
+            lines=self.lines,
+            time=None if is_complete else self._time_of(step, here),
+            goes_left=self.algorithm == "backward" or step.traced > 0,
+            is_present=position == self.position,
             on_cell=lambda cell: self.move(walk.step_of(cell) * self.presses),
         )
 
-    def _times_about(self, step: Step, here: Cell) -> range:
-        """The columns on show: those behind the step, and one ahead of it."""
-        table = self.walk.table
-        goes_left = self.algorithm == "backward" or step.traced > 0
-        time = here.time
-        if here == TOTAL:
-            has_begun = bool(step.cells)
-            time = 0 if goes_left == has_begun else len(table)
-        width = self.context.screen.panel_width()
-        start = time - 1 if goes_left else time + 2 - len(window(table, width))
-        return window(table, width, start)
+    def _time_of(self, step: Step, here: Cell) -> int | None:
+        """None before the first step."""
+        if here != TOTAL:
+            return here.time
+        if not step.cells:
+            return None
+        return 1 if self.algorithm == "backward" else len(self.walk.table)
 
     def _filling_blocks(self, step: Step, explanations: list[Explanation], is_asked: bool) -> list[Block]:
         is_column = len(step.cells) > 1

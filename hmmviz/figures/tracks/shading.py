@@ -1,0 +1,54 @@
+"""From shares of a column to shades and to rough numbers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hmmviz.figures.base import GREY
+from hmmviz.figures.tracks.frame import Paint
+
+SHADE = "#2a5296"
+# The browser brightens a picture of this name in the dark theme.
+BRIGHTENED = "shades"
+# The shades of one hue: a cell that is not filled yet, a share of 0, and then the others.
+UNFILLED = 0
+ZERO = 1
+LEVELS = 21
+# As many as a picture's palette has room for.
+MOST_HUES = 12
+# Opacities, so that they suit both themes. Under numbers the shades are paler.
+UNFILLED_OPACITY = 0.05
+ZERO_OPACITY = 0.05
+FAINTEST = 0.09
+STRONGEST_UNDER_NUMBERS = 0.48
+_PERCENTS = np.array(["<1%", *(f"{percent}%" for percent in range(1, 100)), ">99%", "100%"])
+
+
+def levels_of(shares: np.ndarray, rows: int) -> np.ndarray:
+    """The more rows share a column, the more a small share is strengthened."""
+    power = max((2 / max(rows, 2)) ** 0.5, 0.5)
+    above_zero = ZERO + 1 + np.rint(shares**power * (LEVELS - ZERO - 2)).astype(int)
+    return np.where(shares > 0, above_zero, ZERO)
+
+
+def is_strong(level: int) -> bool:
+    """Whether text on it must be light."""
+    return level > 0.65 * LEVELS
+
+
+def palette_of(hues: Sequence[str], is_pale: bool) -> tuple[list[Paint], np.ndarray]:
+    """A palette, and for each row where its levels begin. Rows without hues all share one."""
+    distinct = list(dict.fromkeys(hues))
+    if not 0 < len(distinct) <= MOST_HUES:
+        hues = distinct = [SHADE]
+    strongest = STRONGEST_UNDER_NUMBERS if is_pale else 1
+    opacities = [ZERO_OPACITY, *np.linspace(FAINTEST, strongest, LEVELS - ZERO - 1).tolist()]
+    palette: list[Paint] = []
+    for hue in distinct:
+        palette += [(GREY, UNFILLED_OPACITY), *((hue, opacity) for opacity in opacities)]
+    return palette, np.array([1 + LEVELS * distinct.index(hue) for hue in hues])
+
+
+def rough_percents(shares: np.ndarray) -> np.ndarray:
+    """Whole ones. Only what is all of its column reads 100%."""
+    return _PERCENTS[np.rint(100 * shares).astype(int) + (shares > 1 - 1e-12)]

@@ -1,0 +1,125 @@
+"""Explore: the diagram, a histogram and both trellises, following every edit."""
+
+from hmmviz.algorithms.cost import live_sample_size
+from hmmviz.algorithms.paths import Path
+from hmmviz.algorithms.sampling import sample
+from hmmviz.figures.cells import all_times
+from hmmviz.model import edits
+from hmmviz.model.errors import InputError
+from hmmviz.model.models import HMM
+from hmmviz.teaching.arithmetic import cell_blocks
+from hmmviz.teaching.path_products import path_product
+from hmmviz.text.document import Block, Inline, paragraph, strong
+from hmmviz.views.core.actions import Change
+from hmmviz.views.core.context import Context
+from hmmviz.views.core.controls import button, select
+from hmmviz.views.core.panels import Board, Panel, View, heading
+from hmmviz.views.core.screen import PANEL_FRAME
+from hmmviz.views.explore.selection import Selection
+from hmmviz.views.explore.trellises import trellis_panels
+from hmmviz.views.shared.diagram import diagram_panel
+from hmmviz.views.shared.histogram import Experiment, histogram_panel
+from hmmviz.views.shared.paths import path_text
+from hmmviz.views.shared.problems import problem_panel
+from hmmviz.views.shared.results import best_path_or_reason, table_of
+from hmmviz.views.shared.segments import segments_panel
+from hmmviz.views.shared.settings import COUNTED_SYMBOL, SCALE, style_controls, style_of
+from hmmviz.views.shared.zoom import zoom_of
+
+# Shares of the screen's height.
+DIAGRAM_HEIGHT = 0.4
+DIAGRAM_HEIGHT_OF_CHAIN = 0.6
+# In pixels.
+ARITHMETIC_HEIGHT = 118
+LOWEST_SMALL_DIAGRAM = 130
+LOWEST_DIAGRAM = 190
+LOWEST_TRELLISES = 260
+DIAGRAM_BELOW = 340
+STATES_OF_A_SMALL_DIAGRAM = 4
+
+
+def board(context: Context) -> Board:
+    try:
+        if context.is_hidden:
+            return _hidden_board(context)
+        result = _chain_path(context)
+    except InputError as error:
+        result = problem_panel(context, error)
+    share = DIAGRAM_HEIGHT if context.is_hidden else DIAGRAM_HEIGHT_OF_CHAIN
+    return Board([*_model_panels(context, context.screen.share(share, least=200)), result])
+
+
+def _hidden_board(context: Context) -> Board:
+    """The trellises get their room first. If what they leave is too low for the diagram, that goes below."""
+    selection = Selection(context, zoom_of(context, all_times(table_of(context, "forward"))))
+    is_small = len(context.model.states) <= STATES_OF_A_SMALL_DIAGRAM
+    lowest = LOWEST_SMALL_DIAGRAM if is_small else LOWEST_DIAGRAM
+    room = max(context.screen.share(1) - ARITHMETIC_HEIGHT - PANEL_FRAME, LOWEST_TRELLISES)
+    trellises = trellis_panels(selection, room, spare=lowest + PANEL_FRAME)
+    results = [*trellises, _arithmetic(selection)]
+    segments = []
+    if selection.best and trellises[0].on_zoom:
+        segments.append(segments_panel(context, selection.best, selection.zoom))
+    rest = room - trellises[0].height - PANEL_FRAME
+    if rest >= lowest:
+        return Board([*_model_panels(context, rest, selection), *results, *segments], selection.lit)
+    return Board([*results, *_model_panels(context, DIAGRAM_BELOW, selection), *segments], selection.lit)
+
+
+def _model_panels(context: Context, height: int, selection: Selection | None = None) -> list[Panel]:
+    shares, title = selection.state_probabilities() if selection else (None, "")
+    lit = selection.lit if selection else ()
+    diagram = diagram_panel(context, span=7, height=height, lit=lit, shares=shares, shares_title=title)
+    return [diagram, _live_histogram(context, height)]
+
+
+def _arithmetic(selection: Selection) -> Panel:
+    context = selection.context
+    best = best_path_or_reason(context)
+    warning: list[Block] = [paragraph(best, tone="warning")] if isinstance(best, str) else []
+    aside = "of the total; click a trellis cell to see how it is made" if selection.time is None else ""
+    return Panel(
+        key="arithmetic",
+        explains=True,
+        title=heading("Arithmetic", aside),
+        controls=style_controls(context),
+        blocks=warning + cell_blocks(selection.explanation, style_of(context)),
+    )
+
+
+def _live_histogram(context: Context, height: int) -> Panel:
+    model = context.hmm
+    symbol = COUNTED_SYMBOL.among(model.alphabet)
+    experiment = context.memory.result(_live_experiment, model, model.alphabet.index(context[symbol]))
+    drawn = experiment.drawn
+    title: list[Inline] = [strong(f"{len(drawn):,} simulated sequences")]
+    if drawn.cut.any():
+        title.append(f" ({drawn.cut.sum():,} cut at {drawn.cap:,})")
+    controls = [] if model.has_end else [select(context, symbol)]
+    return histogram_panel(
+        experiment, experiment.measured.values, title=title, span=5, height=height, controls=controls
+    )
+
+
+def _live_experiment(model: HMM, symbol: int) -> Experiment:
+    """Always the same seed, so that an edit moves the bars without shuffling them."""
+    count, length = live_sample_size(model)
+    return Experiment(sample(model, count, length, seed=0), "length" if model.has_end else "symbol", symbol)
+
+
+def _chain_path(context: Context) -> Panel:
+    """A plain chain has no trellis: its sequence is its path."""
+    model = context.model
+    visits = context.batch().rows
+    if visits.max() == len(model.states):
+        raise InputError("A path names every state. With ? in it, the Step through page sums over what is missing.")
+    note = "This is a plain chain: its states are seen. With emissions they are hidden, and it has trellises."
+    return Panel(
+        key="path",
+        title=[strong("Probability of the path"), " ", *path_text(model.states, visits, most=8)],
+        controls=[button("Add emissions", lambda: Change(model=edits.add_emissions(model)))],
+        blocks=[path_product(Path(context.hmm, visits), context[SCALE]), paragraph(note, tone="muted")],
+    )
+
+
+VIEW = View(path="explore", title="Explore", board=board)
