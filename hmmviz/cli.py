@@ -9,7 +9,6 @@ from pathlib import Path
 from hmmviz.files.model_file import load_work
 from hmmviz.model.errors import InputError
 from hmmviz.ui.session.address import START_FILE_VARIABLE
-from hmmviz.ui.session.workspace import check_showable
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -24,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         parser.error("the port must be from 1 to 65535")
     if options.model_file:
         try:
-            check_showable(load_work(options.model_file))
+            load_work(options.model_file)
         except InputError as error:
             parser.error(str(error))
         os.environ[START_FILE_VARIABLE] = str(options.model_file.resolve())

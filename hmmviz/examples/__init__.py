@@ -27,6 +27,10 @@ EXAMPLES = (
     "drunkards-walk",
     "cpg-island",
     "cpg-background",
+    "earthquakes",
+    "nile",
+    "old-faithful",
+    "us-growth",
 )
 
 

@@ -1,18 +1,25 @@
 """A model being typed into: its rows are kept at a sum of 1, by what was typed before."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 import numpy as np
 
-from hmmviz.model.models import Model, as_hmm
+from hmmviz.model import edits
+from hmmviz.model.emissions.numeric import NumericFamily
+from hmmviz.model.errors import InputError, quoted
+from hmmviz.model.measurements import number_text
+from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.probability import parse_probability
 from hmmviz.model.rows import rebalanced
 from hmmviz.model.table import Entry, TableName
+from hmmviz.text.numbers import exact_text
 
 # For a row in which one cell took everything, the columns that were in use until then.
 Emptied = Mapping[tuple[TableName, int], Sequence[int]]
+_THOUSANDS_OR_DECIMAL = re.compile(r"[-−+]?[1-9]\d{0,2},\d{3}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +40,17 @@ class Draft:
         return Draft(model, emptied={**self.emptied, **_newly_emptied(self.model, model)})
 
     def entered(self, texts: Mapping[Entry, str]) -> "Draft":
-        """With these cells of one table typed in. An empty text is 0."""
+        """With these cells of one table typed in. An empty probability is 0."""
         table = next(iter(texts)).table
+        family = self.model.numeric
+        if family and table == "emissions":
+            model: Model = _with_parameters(as_hmm(self.model), family, texts)
+        else:
+            model = self._with_probabilities(table, texts)
+        older = {entry: text for entry, text in self.typed.items() if entry not in texts}
+        return replace(self.with_model(model), typed={**older, **texts})
+
+    def _with_probabilities(self, table: TableName, texts: Mapping[Entry, str]) -> Model:
         rows = {}
         for row in dict.fromkeys(entry.row for entry in texts):
             new = _values_in_row(texts, table, row)
@@ -45,8 +61,7 @@ class Draft:
             elif any(current) or any(new.values()):
                 earlier = _values_in_row(self.typed, table, row)
                 rows[row] = rebalanced(current, new, earlier, self._closed_columns(table, row))
-        older = {entry: text for entry, text in self.typed.items() if entry not in texts}
-        return replace(self.with_model(self.model.with_rows(table, rows)), typed={**older, **texts})
+        return self.model.with_rows(table, rows)
 
     def without_typing_in_row(self, entry: Entry) -> "Draft":
         typed = {other: text for other, text in self.typed.items() if other[:2] != entry[:2]}
@@ -67,8 +82,35 @@ class Draft:
         return closed
 
 
+def checked_text(model: Model, entry: Entry, text: str) -> str:
+    """What a cell may hold, in its shortest form. Anything else raises InputError."""
+    if model.numeric and entry.table == "emissions":
+        return text and number_text(_parameter(model.numeric, entry, text))
+    return exact_text(parse_probability(text or "0"))
+
+
+def _parameter(family: NumericFamily, entry: Entry, text: str) -> float:
+    parameter = family.parameters[entry.column]
+    if not text:
+        raise InputError("type a number; to make the state silent, use the States menu")
+    if _THOUSANDS_OR_DECIMAL.fullmatch(text):
+        raise InputError(f"{quoted(text)} could mean {text.replace(',', '')} or {text.replace(',', '.')}; type one")
+    return parameter.checked(text)
+
+
+def _with_parameters(model: HMM, family: NumericFamily, texts: Mapping[Entry, str]) -> HMM:
+    """A number in a silent state's row makes it emit. A blank there leaves it silent."""
+    given = {entry: text for entry, text in texts.items() if text or not model.is_silent[entry.row]}
+    for state in {entry.row for entry in given}:
+        model = edits.set_kind(model, state, "emitting")
+    numbers = model.family.numbers.copy()
+    for entry, text in given.items():
+        numbers[entry.row, entry.column] = _parameter(family, entry, text)
+    return model.replace(**dict(zip(family.argument_names(), numbers.T)))
+
+
 def _shape(model: Model) -> object:
-    return model.states, model.alphabet, list(model.tables)
+    return model.states, model.reading, list(model.tables)
 
 
 def _values_in_row(texts: Mapping[Entry, str], table: TableName, row: int) -> dict[int, Fraction]:

@@ -11,6 +11,7 @@ import numpy as np
 from hmmviz.model.arrangement import Arrangement, Grouping, Place, checked_groups, checked_places
 from hmmviz.model.emissions.categorical import Categorical
 from hmmviz.model.emissions.family import Family
+from hmmviz.model.emissions.numeric import NumericFamily
 from hmmviz.model.errors import ModelError, NoSymbols, all_quoted, quoted
 from hmmviz.model.lazy import lazy
 from hmmviz.model.names import checked_names
@@ -132,18 +133,31 @@ class Model:
         """Text that `read` gives back exactly."""
         return as_text(self.states, observations)
 
+    @property
+    def numeric(self) -> NumericFamily | None:
+        """The family, if it emits numbers."""
+        return None
+
+    @lazy
+    def all_tables(self) -> Mapping[TableName, Table]:
+        """Every parameter. `tables` has only those that are probabilities, and not means, sds or rates."""
+        if self.numeric is None:
+            return self.tables
+        return MappingProxyType({**self.tables, "emissions": Table(np.nan_to_num(self.numeric.numbers))})
+
     def labels(self, table: TableName) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The names of a table's rows and columns."""
         rows = ("",) if table == "initial" else self.states
-        columns = self.alphabet if table == "emissions" else self.states
-        return rows, columns
+        if table != "emissions":
+            return rows, self.states
+        return rows, self.numeric.columns if self.numeric else self.alphabet
 
     def name_of(self, entry: Entry) -> str:
         rows, columns = self.labels(entry.table)
         return place_name(entry.table, rows[entry.row], columns[entry.column])
 
     def exact(self, entry: Entry) -> Fraction:
-        return self.tables[entry.table].exact(entry.row, entry.column)
+        return self.all_tables[entry.table].exact(entry.row, entry.column)
 
     def grids(self) -> list[Grid]:
         """All the parameters, to read."""
@@ -275,6 +289,10 @@ class HMM(Model):
     @property
     def has_symbols(self) -> bool:
         return "emissions" in self.tables
+
+    @property
+    def numeric(self) -> NumericFamily | None:
+        return self.family if isinstance(self.family, NumericFamily) else None
 
     @property
     def symbols(self) -> tuple[str, ...]:

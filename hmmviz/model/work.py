@@ -13,7 +13,9 @@ from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import check_bytes, check_length, check_names
 from hmmviz.model.models import Model
 from hmmviz.model.observations import as_text, encode
+from hmmviz.model.ranges import Range, parameter_range
 from hmmviz.model.renaming import NameChange, Renaming, readable
+from hmmviz.model.table import Entry
 
 TRUE_STATE = "true state"
 # In a file, at most.
@@ -141,6 +143,13 @@ class Work:
     @property
     def has_observations(self) -> bool:
         return any(record.observations.strip() for record in self.sequences)
+
+    def range_of(self, entry: Entry) -> Range:
+        """Over which a parameter is dragged or swept."""
+        family = self.model.numeric
+        if family is None or entry.table != "emissions":
+            return Range(0.0, 1.0)
+        return parameter_range(family, entry.column, self.record.readable_codes(self.model))
 
     def with_record(self, record: Record) -> "Work":
         sequences = list(self.sequences)

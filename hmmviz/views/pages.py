@@ -5,7 +5,7 @@ from dataclasses import replace
 from hmmviz.views import explore, learn, markov_chain, practice, simulate, step_through, what_if
 from hmmviz.views.core.panels import Board, View, message
 
-ONLY_SYMBOLS = "This model emits numbers. The pages show models of symbols; the library takes both kinds."
+ONLY_SYMBOLS = "This model emits numbers, which this page does not take yet."
 
 
 def _for_symbols(view: View) -> View:
@@ -19,5 +19,6 @@ def _for_symbols(view: View) -> View:
 
 
 _PAGES = (explore, step_through, simulate, markov_chain, learn, what_if, practice)
-VIEWS = {page.VIEW.path: _for_symbols(page.VIEW) for page in _PAGES}
+_TAKE_NUMBERS = (markov_chain,)
+VIEWS = {page.VIEW.path: page.VIEW if page in _TAKE_NUMBERS else _for_symbols(page.VIEW) for page in _PAGES}
 HOME = explore.VIEW.path

@@ -22,12 +22,13 @@ def texts(figure):
 )
 def test_plotly_accepts_the_figures_of_any_model(model):
     drawn, hmm = sample(model, 20, 6, seed=1), as_hmm(model)
-    exact = exact_distribution(hmm, "symbol", 6)
+    measure = "symbol" if hmm.has_symbols else "state"
+    exact = exact_distribution(hmm, measure, 6)
     observations = ["?"] * 3
     for figure in (
         state_diagram(model),
         trellis_heatmap(forward(model, observations)),
-        histogram(measured(drawn, "symbol").values, exact),
+        histogram(measured(drawn, measure).values, exact),
     ):
         assert len(figure.to_plotly().data) == len(json.loads(json.dumps(figure, allow_nan=False))["data"])
 

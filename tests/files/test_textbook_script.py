@@ -90,7 +90,7 @@ def test_it_prints_the_same_tables_without_hmmviz(tmp_path):
     assert sections[f"A best path: {viterbi(model, observations).path}"] == ["Its probability = 0.008316"]
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if example(name).has_symbols])
 def test_every_example_is_served(name):
     work = load_example(name).work
     observations = [[*work.model.alphabet, "?"][code] for code in work.record.codes(work.model)]

@@ -2,17 +2,15 @@
 
 import pytest
 
-from hmmviz import EXAMPLES, GaussianHMM, PoissonHMM
+from hmmviz import EXAMPLES
+from hmmviz.examples import load_example
 from hmmviz.model.edits import new_model
 from hmmviz.model.work import Work
 from hmmviz.teaching.exercises import TASKS
 from hmmviz.text.html import blocks_html, inline_html
-from hmmviz.views.core.context import Context
-from hmmviz.views.lessons import lesson_of
-from hmmviz.views.pages import VIEWS
 from tests import oracle
 from tests.views.everywhere import FURTHER_IN, TABS
-from tests.views.tab import Tab, text_of, work_of
+from tests.views.tab import Tab, work_of
 
 REFUSED = {
     **{("casino", f"practice {task}"): "limit for this model is 100" for task in TASKS if task != "stationary"},
@@ -37,7 +35,7 @@ def tabs_of(work, views):
         yield name, tab
 
 
-@pytest.mark.parametrize("example", EXAMPLES)
+@pytest.mark.parametrize("example", [name for name in EXAMPLES if load_example(name).work.model.has_symbols])
 def test_every_example_on_every_tab(example):
     for name, tab in tabs_of(example, TABS):
         if refusal := REFUSED.get((example, name)):
@@ -83,15 +81,3 @@ def test_awkward_names_stay_text():
             figure = _drawn_by_plotly(tab.figure(panel.key)) if panel.figure else ""
             markup = inline_html(panel.title) + blocks_html(panel.blocks) + figure
             assert "<b>x</b>" not in markup, (name, panel.key)
-
-
-@pytest.mark.parametrize(
-    "model", [GaussianHMM("AB", [1, 0], [[1, 0], [0, 1]], [0, 3], [1, 1]), PoissonHMM("A", [1], [[1]], [2])]
-)
-def test_a_model_that_emits_numbers_gets_a_message(model):
-    for page, settings in TABS.values():
-        context = Context(work_of(model, "1 2"), settings)
-        [panel] = VIEWS[page].board(context).panels
-        assert "This model emits numbers" in text_of(panel.blocks)
-        assert not VIEWS[page].controls(context)
-        assert not lesson_of(context).items

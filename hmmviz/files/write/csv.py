@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -27,4 +28,6 @@ def table_rows(model: Model, table: TableName) -> Iterator[Sequence[object]]:
     """In decimals, since a spreadsheet reads 1/6 as a date."""
     rows, columns = model.labels(table)
     yield ("", *columns)
-    yield from ((name or "start", *values) for name, values in zip(rows, model.tables[table].values.tolist()))
+    numbers = model.numeric.numbers if model.numeric and table == "emissions" else model.tables[table].values
+    for name, values in zip(rows, numbers.tolist()):
+        yield (name or "start", *("" if math.isnan(value) else value for value in values))

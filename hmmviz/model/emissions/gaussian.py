@@ -17,10 +17,15 @@ LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
 class Gaussian(NumericFamily):
     name = "gaussian"
-    parameters = (Parameter("means", "Mean"), Parameter("sds", "SD", lowest=1 / MAX_MAGNITUDE))
+    parameters = (Parameter("means", "Mean"), Parameter("sds", "SD", lowest=1 / MAX_MAGNITUDE, is_spread=True))
+    title = "measurements (Gaussian)"
 
     means: np.ndarray
     sds: np.ndarray
+
+    @property
+    def spreads(self) -> np.ndarray:
+        return self.sds
 
     def log_likelihoods(self, values: np.ndarray) -> np.ndarray:
         # In place, since a long series makes this table large.

@@ -25,6 +25,7 @@ TYPICAL_VALUES = 50
 # How much a random start's state weighs the data outside its own stretch.
 BACKGROUND_WEIGHT = 0.02
 WHOLE_DIGITS = 12
+SPREAD_POINTS = 1000
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Parameter:
     title: str
     lowest: float = -MAX_MAGNITUDE
     highest: float = MAX_MAGNITUDE
+    is_spread: bool = False
 
     def allows(self, numbers: Any) -> Any:
         return (numbers >= self.lowest) & (numbers <= self.highest)
@@ -44,12 +46,12 @@ class Parameter:
         numbers = np.full(len(states), np.nan)
         for state, given in by_position(source, states, f"The list of {self.name}", "entries"):
             try:
-                numbers[state] = np.nan if is_absent(given) else self._checked(given)
+                numbers[state] = np.nan if is_absent(given) else self.checked(given)
             except InputError as error:
                 raise ModelError(f"{self.title}: {states[state]}: {error}.") from None
         return numbers
 
-    def _checked(self, given: object) -> float:
+    def checked(self, given: object) -> float:
         number = parse_number(given)
         if abs(number) > 2 * MAX_MAGNITUDE or not self.allows(float(number)):
             raise InputError(f"{quoted(given)} is not from {show(self.lowest)} to {show(self.highest)}")
@@ -59,11 +61,15 @@ class Parameter:
 class NumericFamily(ABC):
     """An observation is a float, and NaN if it is missing. A state that was given no parameters is silent.
 
-    Each parameter is an attribute with a number for each state, which is NaN for the silent ones.
+    Each parameter is an attribute with a number for each state, which is NaN for the silent ones. The first parameter
+    is the mean of what a state emits.
     """
 
     name: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]]
+    # What the pages call the family, and one of its observations.
+    title: ClassVar[str] = "numbers"
+    noun: ClassVar[str] = "Value"
     is_density: ClassVar[bool] = True
     # From weights too small for a float, a state would only close in on the nearest observation.
     learns_from_any_weight: ClassVar[bool] = False
@@ -82,6 +88,18 @@ class NumericFamily(ABC):
     @abstractmethod
     def quantiles(self, state: int, shares: np.ndarray) -> np.ndarray:
         """The values below which these shares of the state's distribution lie."""
+
+    @property
+    def centres(self) -> np.ndarray:
+        """The mean of what each state emits."""
+        return self.numbers[:, 0]
+
+    @property
+    def spreads(self) -> np.ndarray:
+        """The sd of what each state emits. Here it is taken from quantiles, for a family that has no formula."""
+        shares = (np.arange(SPREAD_POINTS) + 0.5) / SPREAD_POINTS
+        states = enumerate(self.is_silent.tolist())
+        return np.array([np.nan if is_silent else self.quantiles(state, shares).std() for state, is_silent in states])
 
     def term(self, state: int, value: Any) -> str:
         """The formula for one likelihood, with its numbers in."""

@@ -19,9 +19,15 @@ TAIL = 20
 class Poisson(NumericFamily):
     name = "poisson"
     parameters = (Parameter("rates", "Rate", lowest=0, highest=MAX_COUNT),)
+    title = "counts (Poisson)"
+    noun = "Count"
     is_density = False
 
     rates: np.ndarray
+
+    @property
+    def spreads(self) -> np.ndarray:
+        return np.sqrt(self.rates)
 
     def check(self, observations: np.ndarray) -> None:
         is_no_count = (observations < 0) | (np.floor(observations) < observations)

@@ -2,13 +2,16 @@
 
 import base64
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from hmmviz.model.emissions.numeric import NumericFamily
 from hmmviz.model.probability import parse_number
 from hmmviz.model.table import TITLES, Entry, Table, TableName
-from hmmviz.text.numbers import shortened, show
+from hmmviz.model.work import Work
+from hmmviz.text.numbers import MOST_DIGITS, shortened, show
 from hmmviz.ui.components.grids import grid_data
 from hmmviz.ui.session.room import LETTER, Room
 from hmmviz.ui.session.visitor import Visitor
@@ -20,6 +23,8 @@ from hmmviz.views.shared.settings import FOCUSED_STATE, style_of
 AS_GOOD_AS_ONE = 5e-7
 EMPTY_ROW_NOTES = {"transitions": "the end", "emissions": "silent"}
 FEWEST_CHARACTERS = 6
+# Means may differ only far behind their first digit.
+DIGITS_OF_A_NUMBER = 12
 # Rows and columns sent beyond a window's edges, so that the keys can move it without waiting.
 SPARE = 3
 OVERVIEW_ROWS = 56
@@ -31,20 +36,24 @@ def model_grids_data(visitor: Visitor, lit: Collection[Entry]) -> list[dict[str,
     model = visitor.space.model
     state = visitor.context()[FOCUSED_STATE.among(model.states)]
     visitor.windows.follow(model, lit, state)
-    return [_table_data(visitor, name, lit) for name in model.tables]
+    return [_table_data(visitor, name, lit) for name in model.all_tables]
 
 
 def _table_data(visitor: Visitor, name: TableName, lit: Collection[Entry]) -> dict[str, Any]:
     model = visitor.space.model
     room = visitor.room_for(name)
-    height, width = model.tables[name].values.shape
+    height, width = model.all_tables[name].values.shape
     top, left = visitor.windows.corner(name, (height, width), (room.rows, room.columns))
     rows = range(max(top - SPARE, 0), min(top + room.rows + SPARE, height))
     columns = range(max(left - SPARE, 0), min(left + room.columns + SPARE, width))
     found = () if room.is_whole else visitor.windows.found
     marks = dict.fromkeys(found, "found") | dict.fromkeys(lit, "lit")
     letter = style_of(visitor.context()).notation.table_letter(name)
-    grid = _grid(visitor.space, name, rows, columns, room=room, marks=marks, letter=letter)
+    grid = _grid(visitor.space, name, rows, columns, room=room, marks=marks)
+    if name in model.tables:
+        grid = _of_probabilities(grid, model.tables[name], rows, columns, letter)
+    elif model.numeric:
+        grid = _of_numbers(grid, visitor.space.work, model.numeric, rows, columns)
     data = grid_data(grid, model, column_letters=int(room.column_width // LETTER))
     if not room.is_whole:
         data["window"] = {
@@ -52,16 +61,15 @@ def _table_data(visitor: Visitor, name: TableName, lit: Collection[Entry]) -> di
             "size": (room.rows, room.columns),
             "first": (rows.start, columns.start),
             "shape": (height, width),
-            "overview": visitor.memory.result(_overview, model.tables[name], slot=name),
+            "overview": visitor.memory.result(_overview, model.all_tables[name], slot=name),
         }
     return data
 
 
 def _grid(
-    space: Workspace, name: TableName, rows: range, columns: range, *, room: Room, marks: dict[Entry, str], letter: str
+    space: Workspace, name: TableName, rows: range, columns: range, *, room: Room, marks: dict[Entry, str]
 ) -> EntryGrid:
     model = space.model
-    table = model.tables[name]
     places = {Entry(name, row, column): (i, j) for i, row in enumerate(rows) for j, column in enumerate(columns)}
     refused = [where for where in space.refused if isinstance(where, Entry) and where.table == name]
     texts = {place: _text(space, entry) for entry, place in places.items()}
@@ -72,12 +80,10 @@ def _grid(
         if len(texts[place]) > characters and entry not in refused
     }
     all_marks = marks | dict.fromkeys(refused, "refused")
-    sums = table.values[rows.start : rows.stop].sum(axis=1).tolist()
     row_names, column_names = model.labels(name)
     return EntryGrid(
         key=name,
         title=TITLES[name],
-        letter=letter,
         corner="from ↓ to →" if name == "transitions" else "",
         rows=row_names[rows.start : rows.stop],
         columns=column_names[columns.start : columns.stop],
@@ -85,11 +91,33 @@ def _grid(
         columns_are_states=name != "emissions",
         texts=[[texts[i, j] for j in range(len(columns))] for i in range(len(rows))],
         brief=brief,
-        bars=table.values[np.ix_(rows, columns)].round(2).tolist(),
         marks={place: all_marks[entry] for entry, place in places.items() if entry in all_marks},
         problems=[f"{model.name_of(entry)}: {space.refused[entry].reason}" for entry in refused],
+    )
+
+
+def _of_probabilities(grid: EntryGrid, table: Table, rows: range, columns: range, letter: str) -> EntryGrid:
+    sums = table.values[rows.start : rows.stop].sum(axis=1).tolist()
+    return replace(
+        grid,
+        letter=letter,
+        bars=table.values[np.ix_(rows, columns)].round(2).tolist(),
         sums=["1" if abs(total - 1) < AS_GOOD_AS_ONE else show(total) for total in sums],
-        notes=["" if total else EMPTY_ROW_NOTES[name] for total in sums],
+        notes=["" if total else EMPTY_ROW_NOTES[grid.key] for total in sums],
+    )
+
+
+def _of_numbers(grid: EntryGrid, work: Work, family: NumericFamily, rows: range, columns: range) -> EntryGrid:
+    """A bar shows where a number lies in the range that it is dragged over."""
+    numbers = work.model.all_tables["emissions"].values[np.ix_(rows, columns)]
+    ranges = [work.range_of(Entry("emissions", 0, column)) for column in columns]
+    shares = np.array([[reach.share(number) for reach, number in zip(ranges, row)] for row in numbers.tolist()])
+    is_silent = family.is_silent[rows.start : rows.stop]
+    return replace(
+        grid,
+        title=f"{grid.title}: {family.title}",
+        bars=(shares * ~is_silent[:, None]).round(2).tolist(),
+        notes=[EMPTY_ROW_NOTES[grid.key] if silent else "" for silent in is_silent],
     )
 
 
@@ -100,16 +128,17 @@ def _text(space: Workspace, entry: Entry) -> str:
     typed = space.now.draft.typed.get(entry)
     if typed and parse_number(typed) == space.model.exact(entry):
         return typed
-    return space.model.tables[entry.table].text(entry.row, entry.column)
+    digits = MOST_DIGITS if entry.table in space.model.tables else DIGITS_OF_A_NUMBER
+    return space.model.all_tables[entry.table].text(entry.row, entry.column, digits)
 
 
 def _overview(table: Table) -> dict[str, Any]:
     """A byte of shade for each pixel. Where a pixel covers many cells it shows the largest, and only 0 is blank."""
-    values = table.values
+    values = np.abs(table.values)
     for axis, most in ((1, OVERVIEW_COLUMNS), (0, OVERVIEW_ROWS)):
         length = values.shape[axis]
         if length > most:
             values = np.maximum.reduceat(values, np.arange(most) * length // most, axis=axis)
-    shades = FAINTEST_SHADE + (255 - FAINTEST_SHADE) * np.sqrt(values / values.max())
+    shades = FAINTEST_SHADE + (255 - FAINTEST_SHADE) * np.sqrt(values / (values.max() or 1))
     pixels = np.where(values > 0, shades, 0).astype(np.uint8)
     return {"shape": pixels.shape, "shades": base64.b64encode(pixels.tobytes()).decode()}

@@ -43,13 +43,14 @@ def structure_items(visitor: Visitor) -> list[Item]:
         unfold = partial(Change, {FOLDED: None, FILLED: None})
         return [button("Show the grids", unfold, icon="keyboard_double_arrow_right", bare=True)]
     fold = partial(Change, {FOLDED: True})
+    symbols = Menu("Symbols", partial(structure.symbols_menu, visitor), secondary=True)
     items: list[Item] = [
         Menu("States", partial(structure.states_menu, visitor), secondary=True),
-        Menu("Symbols", partial(structure.symbols_menu, visitor), secondary=True),
+        *([symbols] if visitor.space.model.has_symbols else []),
         Menu("New", partial(structure.new_menu, visitor), secondary=True),
         button("Fold the grids away", fold, icon="keyboard_double_arrow_left", bare=True),
     ]
-    if not all(visitor.room_for(table).is_whole for table in visitor.space.model.tables):
+    if not all(visitor.room_for(table).is_whole for table in visitor.space.model.all_tables):
         items.append(_search_box(visitor))
     return items
 

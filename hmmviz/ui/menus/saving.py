@@ -38,7 +38,7 @@ def export_menu(context: Context) -> list[Item]:
     codes = context.batch().rows if context.length else np.empty(0, CODE)
     items: list[Item] = [
         download(f"{TITLES[table]} as CSV", f"{table}.csv", partial(_table_text, model, table))
-        for table in model.tables
+        for table in model.all_tables
     ]
     items.append(download("Diagram as TikZ", "diagram.tex", lambda: diagram_as_tikz(model, context.layout)))
     for label, name, write, obstacle_to in SCRIPTS:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from hmmviz.algorithms.sampling import sample
 from hmmviz.examples import EXAMPLES, load_example
 from hmmviz.model.models import as_hmm
+from hmmviz.model.ranges import as_measured
 from hmmviz.model.work import Record, Work
 from hmmviz.text.document import counted, paragraph
 from hmmviz.views.core.actions import Change
@@ -49,10 +50,10 @@ def sequence_picker(work: Work) -> list[Control]:
 def observations_box(work: Work) -> Control:
     record = work.record
     is_long = len(record.observations) > LONGEST_SHOWN
-    placeholder = f"{' '.join(work.model.alphabet[:3])} … and ? for a missing one"
+    placeholder = f"{' '.join(work.model.alphabet[:3]) or '3 0 12'} … and ? for a missing one"
     if is_long:
         codes = record.readable_codes(work.model)
-        size = counted(len(record.observations), "character") if codes is None else counted(len(codes), "symbol")
+        size = counted(len(record.observations), "character") if codes is None else counted(len(codes), _noun(work))
         placeholder = f"{size}: {record.observations[:DESCRIBED_CHARACTERS]}… (type to replace them)"
     return Control(
         kind="text",
@@ -62,6 +63,10 @@ def observations_box(work: Work) -> Control:
         act=lambda text: Change(work=work.with_record(record.retyped(text))),
         look={"placeholder": placeholder},
     )
+
+
+def _noun(work: Work) -> str:
+    return "symbol" if work.model.has_symbols else "number"
 
 
 def sampling(work: Work) -> Change:
@@ -74,6 +79,9 @@ def sampling(work: Work) -> Change:
         drawn = sample(model, 1, SAMPLE_LENGTH if codes is None or not len(codes) else len(codes))
     first = int((drawn.lengths > 0).argmax())
     states = drawn.state_batch[first] if model is work.model else None
-    cut = paragraph(f"The sequence had not ended after {drawn.cap:,} symbols, so it was cut there.", tone="warning")
-    record = Record.of(work.model, drawn.batch[first], states=states)
+    cut = paragraph(
+        f"The sequence had not ended after {drawn.cap:,} {_noun(work)}s, so it was cut there.", tone="warning"
+    )
+    values = as_measured(model.numeric, drawn.batch[first]) if model.numeric else drawn.batch[first]
+    record = Record.of(work.model, values, states=states)
     return Change(work=work.with_record(record), notice=cut if drawn.cut[first] else None)

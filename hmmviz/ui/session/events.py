@@ -129,7 +129,7 @@ def _focus(visitor: Visitor, event: Event) -> None:
 
 
 def _move_window(visitor: Visitor, event: Event) -> None:
-    if event["grid"] in visitor.space.model.tables:
+    if event["grid"] in visitor.space.model.all_tables:
         top, left = event["corner"]
         visitor.windows.move(event["grid"], (top, left))
 

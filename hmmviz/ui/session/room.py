@@ -27,7 +27,7 @@ def grids_width(model: Model, page_width: int, zoom: float) -> int:
     """0 if the page is so narrow that the grids stand above the board."""
     if page_width < NARROW:
         return 0
-    wanted = max(_wanted_width(model.labels(table)[1]) for table in model.tables) * zoom
+    wanted = max(_wanted_width(model.labels(table)[1]) for table in model.all_tables) * zoom
     return round(min(max(wanted, NARROWEST), WIDEST) * page_width / USUAL_WIDTH)
 
 

@@ -3,16 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from hmmviz.figures.layout import layout_of
 from hmmviz.files.read.paste import pasted_cells
+from hmmviz.model.entering import checked_text
 from hmmviz.model.errors import InputError
 from hmmviz.model.limits import MAX_NUMBER_LENGTH
-from hmmviz.model.probability import parse_probability
 from hmmviz.model.rows import normalised
 from hmmviz.model.table import Entry
-from hmmviz.text.numbers import exact_text
 from hmmviz.ui.session.history import Snapshot
 from hmmviz.ui.session.workspace import Workspace
 
@@ -42,8 +40,11 @@ def type_in(space: Workspace, entry: Entry, text: str) -> None:
 def drag(space: Workspace, entry: Entry, going: Drag, travel: float) -> Drag:
     """All of a gesture's moves are one step of undo."""
     start = going.start
-    value = round(start.work.model.exact(entry) + Fraction(travel), 2)
-    text = exact_text(min(max(value, Fraction(0)), Fraction(1)))
+    model = start.work.model
+    if model.numeric and entry.table == "emissions" and model.numeric.is_silent[entry.row]:
+        return going
+    reach = start.work.range_of(entry)
+    text = reach.short(float(model.exact(entry)) + travel * reach.width)
     try:
         moved = _entered(replace(start, draft=start.draft.without_typing_in_row(entry)), {entry: text})
     except InputError as error:
@@ -56,7 +57,7 @@ def drag(space: Workspace, entry: Entry, going: Drag, travel: float) -> Drag:
 
 
 def paste(space: Workspace, corner: Entry, text: str) -> None:
-    """A blank is 0."""
+    """A blank probability is 0."""
     rows, columns = space.model.labels(corner.table)
     try:
         cells = pasted_cells(text, rows, columns, (corner.row, corner.column))
@@ -72,7 +73,7 @@ def paste(space: Workspace, corner: Entry, text: str) -> None:
 
 def _as_typed(space: Workspace, entry: Entry, cell: str) -> str:
     try:
-        return exact_text(parse_probability(cell or "0"))
+        return checked_text(space.model, entry, cell)
     except InputError as error:
         raise InputError(f"in the paste, at {space.model.name_of(entry)}, {error}") from None
 

@@ -50,7 +50,7 @@ class Windows:
         if state != earlier_state and state in model.states:
             self._show(_entries_of_state(model, model.states.index(state)))
         elif frozenset(lit) != earlier_lit:
-            self._show(sorted((entry for entry in lit if entry.table in model.tables), key=model.exact))
+            self._show(sorted((entry for entry in lit if entry.table in model.all_tables), key=model.exact))
 
     def find(self, model: Model, query: str) -> None:
         self.found = _entries_named(model, query.strip()) if query.strip() else ()
@@ -70,7 +70,7 @@ def _first_shown(first: int, wanted: int, length: int, shown: int) -> int:
 
 def _entries_of_state(model: Model, state: int) -> tuple[Entry, ...]:
     """Its start, and the largest of each of its rows."""
-    tables = {name: table for name, table in model.tables.items() if name != "initial"}
+    tables = {name: table for name, table in model.all_tables.items() if name != "initial"}
     largest = (Entry(name, state, int(table.values[state].argmax())) for name, table in tables.items())
     return Entry("initial", 0, state), *largest
 

@@ -24,15 +24,9 @@ class Refusal:
     reason: str
 
 
-def check_showable(work: Work) -> Work:
-    if not work.model.has_symbols:
-        raise InputError("This model emits numbers. The app shows models of symbols; the library takes both kinds.")
-    return work.within_limits()
-
-
 class Workspace:
     def __init__(self, work: Work, settings: Stored | None = None) -> None:
-        self.now = Snapshot(check_showable(work), layout_of(work.model), Draft(work.model))
+        self.now = Snapshot(work.within_limits(), layout_of(work.model), Draft(work.model))
         self.settings: dict[str, Any] = dict(settings or {})
         self.history = History()
         # What was entered and refused, by its cell or by its control's key. It stays on show beside its reason.
@@ -77,7 +71,7 @@ class Workspace:
         self.refused.clear()
 
     def _snapshot_of(self, work: Work, tidies: bool) -> Snapshot:
-        check_showable(work)
+        work.within_limits()
         fits = len(work.model.states) == len(self.model.states) and not tidies
         return Snapshot(work, self.now.layout if fits else layout_of(work.model), self.now.draft.with_model(work.model))
 

@@ -185,7 +185,7 @@ def parameter_name(model: Model, entry: Entry) -> ParameterName:
 
 
 def entry_named(model: Model, name: ParameterName | None) -> Entry | None:
-    for table in model.tables:
+    for table in model.all_tables:
         rows, columns = model.labels(table)
         if name and name[0] == table and name[1] in rows and name[2] in columns:
             return Entry(table, rows.index(name[1]), columns.index(name[2]))
