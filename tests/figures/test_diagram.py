@@ -11,7 +11,7 @@ from hmmviz.figures.base import FAINT, LIT, MUTED, PAPER, tinted
 from hmmviz.figures.diagram.scene import scene_for
 from hmmviz.figures.diagram.whole import places_after_moving
 from hmmviz.figures.layout import layout_of
-from hmmviz.model.edits import new_model
+from hmmviz.model.edits import add_state, new_model
 from hmmviz.model.table import Entry
 from hmmviz.text.palette import state_colour
 from tests.figures.drawn import labels, nearest, place_of, points, rectangles, shapes, spots, text_at, texts
@@ -279,3 +279,25 @@ def test_long_names_never_look_alike():
     figure = state_diagram(model, LARGE)
     centres, radius = marks(figure)
     assert len({text for text, at in labels(figure) if np.abs(centres - at).min() < radius}) == 30
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_any_graph_at_any_size_is_drawn_inside_the_figure(seed):
+    random = np.random.default_rng(seed)
+    count = int(random.choice([1, 2, 3, 4, 6, 7, 11, 13, 30, 70]))
+    graph = nx.gnp_random_graph(count, random.choice([0, 1, 2, 4, 40]) / count, seed, directed=True)
+    if seed % 3 == 0:
+        graph.remove_edges_from([(a, b) for a, b in graph.edges if a > b])
+    model = walk_on(graph, symbols=int(random.choice([1, 3, 40])), seed=seed, stays=bool(seed % 2))
+    size = Size(int(random.integers(200, 1400)), int(random.integers(90, 700)))
+    state = int(random.integers(count))
+    places = places_after_moving(model, layout_of(model), size, state, complex(*random.uniform(-50, 700, 2)))
+    for shown in (model, model.with_places(places), add_state(model.with_places(places))):
+        figure = state_diagram(shown, size, focus=state, token=state, shares=shown.initial if seed % 4 else None)
+        json.dumps([figure, emission_chart(shown, size, focus=state)], allow_nan=False)
+        centres, radius = marks(figure)
+        width, height = figure["layout"]["xaxis"]["range"][1], figure["layout"]["yaxis"]["range"][0]
+        assert (np.abs(centres.real - width / 2) <= width / 2 - radius + 1).all()
+        assert (np.abs(centres.imag - height / 2) <= height / 2 - radius + 1).all()
+        gaps = np.abs(centres[:, None] - centres)[np.triu_indices(len(centres), 1)]
+        assert (gaps > 2 * radius - 1.5).all() and radius >= 2

@@ -79,7 +79,9 @@ class Drawing:
                 tip = len(outline) // 2
                 self.labels.keep_visible(arrow.points, head=outline[tip - 1 : tip + 2])
             if arrow.entry in self.lit:
-                self.canvas.stroke(arrow.points, tinted(LIT, 0.6), width=11, layer=GLOW_LAYER)
+                self.canvas.stroke(
+                    arrow.points, tinted(LIT, 0.6), width=clamped(self.scene.radius, 5, 11), layer=GLOW_LAYER
+                )
         for arrow in self.arrows:
             place = self._draw_label(arrow, font) if arrow.labels else None
             self.canvas.spot(arrow.middle if place is None else place, self.hover(arrow.entry))
