@@ -56,6 +56,7 @@ class LogOdds:
 
 def log_odds(model: Model, other: Model, batch: Batch) -> LogOdds:
     """Above 0, the observations favour `model`. Symbols are matched by name."""
+    as_hmm(other).require_symbols()
     lacking = [code for code, name in enumerate(model.alphabet) if name not in other.alphabet]
     if stray := [model.alphabet[code] for code in lacking if code in batch.rows]:
         raise InputError(f"The other model has no symbol {quoted(stray[0])}, so it cannot read these observations.")

@@ -16,13 +16,18 @@ def check_walk(seed, steps):
     walk = Walk(seed)
     tab = walk.tab
     for number in range(steps):
-        action = walk.step()
+        try:
+            action = walk.step()
+        except Exception as error:
+            error.add_note(f"seed {seed}, step {number}")
+            raise
         if number % 5 or "learn.from" in tab.space.settings or tab.space.now.draft.emptied:
             continue
         # Nothing that a tab remembers may be stale: a fresh one, on the same work and link, shows the same.
         link = json.loads(json.dumps(kept(tab.space.settings, Kept.IN_LINK)))
         work, settings = work_and_settings(tab.work, link)
         fresh = Tab(work, tab.page, settings | kept(tab.space.settings, Kept.IN_BROWSER))
+        fresh.visitor.width = tab.visitor.width
         assert shown(fresh) == shown(tab), f"seed {seed}, after {action} at step {number}"
 
 

@@ -4,10 +4,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from hmmviz import example
+from hmmviz import PoissonHMM, example
+from hmmviz.files.link import to_link
 from hmmviz.model import edits
 from tests import oracle
-from tests.views.tab import Tab, number_in
+from tests.views.tab import Tab, number_in, work_of
 
 LUNCH = ["Burger", "Ice-cream", "Soda"]
 HUNGRY_LOOP = ("transitions", "Hungry", "Hungry")
@@ -94,3 +95,13 @@ def test_only_an_observed_symbol_must_be_in_both_models():
     tab = Tab("lunch", "what-if").show("Compare").press("Pin this model")
     assert "equally well" in tab.edit(edits.add_symbol(tab.model)).text("log-odds")
     assert "no symbol “v4”" in tab.observe("Soda v4").message
+
+
+def test_a_model_with_a_tiny_probability_can_be_pinned():
+    tab = Tab("lunch", "what-if").type_in(*HUNGRY_LOOP, "1e-200").show("Compare").press("Pin this model")
+    assert "equally well" in tab.text("log-odds")
+
+
+def test_a_pinned_model_that_emits_numbers_is_refused():
+    pinned = to_link(work_of(PoissonHMM("A", [1], [[1]], [2])))
+    assert "emits numbers" in Tab("lunch", "what-if", {"pinned": pinned}).show("Compare").observe("? ?").message

@@ -22,6 +22,7 @@ class Walk:
     def __init__(self, seed):
         self.rng = random.Random(seed)
         self.tab = Tab(self.rng.choice(EXAMPLES), self.rng.choice(list(VIEWS)), {"set.names": "2"})
+        self.tab.visitor.width = self.rng.choice([390, 1330, 1330])
 
     def step(self):
         """Returns what was done. Only an action may be refused: drawing the page must never be."""
@@ -52,7 +53,10 @@ class Walk:
         return ", ".join(self.rng.choices(words, k=self.rng.randrange(5)))
 
     def use_control(self):
-        control = self.rng.choice(self.tab.controls())
+        controls = self.tab.controls()
+        if not controls:
+            return
+        control = self.rng.choice(controls)
         if control.key.startswith("lesson") and self.rng.random() < 0.8:
             return
         if control.options:
@@ -88,7 +92,8 @@ class Walk:
         for trace in figure["data"]:
             if trace["type"] == "heatmap":
                 yield [self.rng.choice(trace["x"]), self.rng.choice(trace["y"])]
-            yield from trace.get("customdata", ())
+            elif trace.get("hoverinfo") != "skip":
+                yield from trace.get("customdata", ())
 
     def move(self):
         if isinstance(player := self.tab.board.content, Player):

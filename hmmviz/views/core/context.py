@@ -56,7 +56,7 @@ class Context:
 
     def batch(self) -> Batch:
         """The observations, or an InputError that says what is wrong with them."""
-        return self.memory.result(_batch, self.work.record, _Reading(self.model, self.model.alphabet))
+        return self.memory.result(_batch, self.work.record, _Reading(self.model, self.model.reading))
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class _Reading:
     """A model, taken as equal to any other that reads text the same way."""
 
     model: Model = field(compare=False)
-    alphabet: tuple[str, ...]
+    reading: object
 
 
 def _batch(record: Record, reading: _Reading) -> Batch:

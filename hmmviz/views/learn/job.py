@@ -4,6 +4,7 @@ import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
+from uuid import uuid4
 
 from hmmviz.algorithms.baum_welch import baum_welch, viterbi_training
 from hmmviz.algorithms.cost import check_training_size
@@ -44,6 +45,7 @@ class Job:
         states = plan.states or len(plan.model.states)
         check_training_size(states, len(plan.model.alphabet), plan.iterations * max(plan.restarts, 1))
         self.plan = plan
+        self.name = uuid4().hex
         self.progress = Progress()
         pool = ThreadPoolExecutor(1)
         self._outcome = pool.submit(_train, plan, self.progress)

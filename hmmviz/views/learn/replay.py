@@ -44,7 +44,7 @@ def board(context: Context) -> Board:
     chosen = context[RUN.narrowed(high=len(runs) - 1, default=best_restart(runs))]
     last = runs[chosen].iterations
     player = Player(
-        key=f"run {id(runs[chosen])}",
+        key=f"run {job.name} {chosen}",
         count=last + 1,
         position=context[ITERATION.narrowed(high=last, default=last)],
         move=lambda iteration: Change({ITERATION: iteration}),
