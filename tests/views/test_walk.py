@@ -26,7 +26,8 @@ def check_walk(seed, steps):
         # Nothing that a tab remembers may be stale: a fresh one, on the same work and link, shows the same.
         link = json.loads(json.dumps(kept(tab.space.settings, Kept.IN_LINK)))
         work, settings = work_and_settings(tab.work, link)
-        fresh = Tab(work, tab.page, settings | kept(tab.space.settings, Kept.IN_BROWSER))
+        outside_links = kept(tab.space.settings, Kept.IN_BROWSER) | kept(tab.space.settings, Kept.IN_MEMORY)
+        fresh = Tab(work, tab.page, settings | outside_links)
         fresh.visitor.width = tab.visitor.width
         assert shown(fresh) == shown(tab), f"seed {seed}, after {action} at step {number}"
 
