@@ -21,6 +21,7 @@ FEWEST_LIVE_SEQUENCES = 100
 LIVE_LENGTH = 20
 LONGEST_LIVE_LENGTH = 4096
 LIVE_SYMBOLS = 400_000
+LIVE_VALUES = 10_000
 # Past these, fractions are too long to read.
 MOST_EXACT_STATES = 8
 SMALLEST_EXACT_STEP = 1e-20
@@ -73,6 +74,15 @@ def live_sample_size(model: HMM) -> tuple[int, int]:
     affordable = LIVE_SYMBOLS // min(statistics.uncut_mean_length(model) + 1, cap)
     hundreds = affordable // 100 * 100
     return int(np.clip(hundreds, FEWEST_LIVE_SEQUENCES, LIVE_SEQUENCES)), cap
+
+
+def live_values_size(model: HMM, observed: int) -> tuple[int, int]:
+    """The same for numbers. The sequences are as long as the data, since the start matters in short ones."""
+    length = min(observed or USUAL_LENGTH, LONGEST_LIVE_LENGTH, LIVE_SYMBOLS // len(model.states))
+    if not model.has_end:
+        return LIVE_VALUES // length, length
+    cap = statistics.length_cap(model, LONGEST_LIVE_LENGTH)
+    return int(LIVE_VALUES // min(statistics.uncut_mean_length(model) + 1, cap)), cap
 
 
 def suits_exact_long_run(chain: MarkovChain) -> bool:

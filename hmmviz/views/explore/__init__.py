@@ -1,5 +1,7 @@
 """Explore: the diagram, a histogram and both trellises, following every edit."""
 
+from dataclasses import replace
+
 from hmmviz.algorithms.cost import live_sample_size
 from hmmviz.algorithms.paths import Path
 from hmmviz.algorithms.sampling import sample
@@ -24,6 +26,7 @@ from hmmviz.views.shared.problems import problem_panel
 from hmmviz.views.shared.results import best_path_or_reason, table_of
 from hmmviz.views.shared.segments import segments_panel
 from hmmviz.views.shared.settings import COUNTED_SYMBOL, SCALE, style_controls, style_of
+from hmmviz.views.shared.values import values_panel
 from hmmviz.views.shared.zoom import zoom_of
 
 # Shares of the screen's height.
@@ -70,6 +73,8 @@ def _model_panels(context: Context, height: int, selection: Selection | None = N
     shares, title = selection.state_probabilities() if selection else (None, "")
     lit = selection.lit if selection else ()
     diagram = diagram_panel(context, span=7, height=height, lit=lit, shares=shares, shares_title=title)
+    if context.model.numeric:
+        return [replace(diagram, span=5), values_panel(context, span=7, height=height)]
     return [diagram, _live_histogram(context, height)]
 
 
