@@ -125,7 +125,7 @@ def test_emission_arrows_reach_their_symbols():
         assert np.abs(line - place_of(figure, str(value))).min() < 3
 
 
-@pytest.mark.parametrize("size", [LARGE, Size(600, 130)], ids=["under the states", "inside them"])
+@pytest.mark.parametrize("size", [LARGE, Size(600, 110)], ids=["under the states", "inside them"])
 def test_emission_bars_are_in_proportion(size):
     rows = [[0.05, 0.1, 0.2, 0.25, 0.4], [0.5, 0.06, 0.14, 0.22, 0.08]]
     figure = state_diagram(HMM("ab", "vwxyz", [1, 0], [[0.3, 0.7], [0.45, 0.55]], rows), size)

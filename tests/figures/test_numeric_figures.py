@@ -17,7 +17,7 @@ POISSON = PoissonHMM("ab", [1, 0], STEPS, rates=[2, 10.5])
     ("model", "size", "owners"),
     [
         (GAUSSIAN, Size(), {"Mean −1.5": "a", "SD 0.1": "a", "Mean 3": "b", "SD 2": "b"}),
-        (GAUSSIAN, Size(720, 130), {"−1.5, 0.1": "a", "3, 2": "b"}),
+        (GAUSSIAN, Size(720, 110), {"−1.5, 0.1": "a", "3, 2": "b"}),
         (POISSON, Size(), {"Rate 2": "a", "Rate 10.5": "b"}),
     ],
 )

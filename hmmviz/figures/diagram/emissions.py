@@ -36,7 +36,7 @@ MOST_LISTED = 8
 PARAMETER_DIGITS = 4
 OPACITY = 0.45
 # In pixels.
-LEAST_HEIGHT_FOR_A_ROW_BELOW = 140
+LEAST_HEIGHT_FOR_A_ROW_BELOW = 120
 LEAST_HEIGHT_FOR_BOXES = 190
 LEAST_LIST_WIDTH = 80
 LEAST_BAR_PITCH = 16
@@ -46,8 +46,8 @@ LINE_HEIGHT = 18
 BOX_HEIGHT = 28
 TALLEST_CARD = 46
 # Above a card's bars for their values, and below for their symbols.
-CARD_TOP = 19
-CARD_BOTTOM = 19
+CARD_TOP = 17
+CARD_BOTTOM = 17
 
 
 class Picture:
@@ -143,7 +143,7 @@ class _ParametersBelow(_Parameters):
     """A line for each, under the state."""
 
     def room_below(self, size: Size) -> float:
-        return LINE_HEIGHT * (len(self.model.family.columns) + 1)
+        return LINE_HEIGHT * (len(self.model.family.columns) + 0.5)
 
     def suits(self, scene: Scene) -> bool:
         return self.hangs_freely(scene, width=0.7 * LEAST_LIST_WIDTH)
@@ -309,7 +309,7 @@ def _width_below(scene: Scene) -> float:
 
 
 def _card_height(size: Size) -> float:
-    return clamped(0.3 * size.height - 22, least=20, most=TALLEST_CARD)
+    return clamped(0.3 * size.height - 22, least=14, most=TALLEST_CARD)
 
 
 def lift_for_details(radius: float) -> float:

@@ -76,7 +76,7 @@ def diagram_panel(
     tidy = [button("Tidy", lambda: replace(_placing(context, {}), tidies=True))] if is_untidy else []
     return Panel(
         key="diagram",
-        title=heading(title, _aside(steps) if shares is None else f"probability {shares_title}"),
+        title=heading(title, _aside(steps)) if shares is None else heading("State probabilities", shares_title),
         span=span,
         figure=figure,
         height=height,
