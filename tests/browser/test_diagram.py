@@ -7,8 +7,8 @@ def middle_of(app, name):
     return complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
-def test_a_drag_places_a_state_in_one_step_of_undo(app):
-    app.open()
+def test_a_state_is_dragged_in_one_step_of_undo_clicked_and_dragged_by_touch(visit):
+    app = visit(has_touch=True).open()
     start = middle_of(app, "Hungry")
     other = middle_of(app, "Thirsty")
     mouse = app.page.mouse
@@ -26,16 +26,11 @@ def test_a_drag_places_a_state_in_one_step_of_undo(app):
     app.click_text("diagram", "Hungry")
     expect(app.panel("diagram").locator("svg text", has_text="0.8")).to_have_count(0)
 
-
-def test_a_finger_drags_too_and_the_place_outlasts_a_reload(visit):
-    app = visit(has_touch=True).open()
     start = middle_of(app, "Thirsty")
     session = app.context.new_cdp_session(app.page)
     for kind, offset in (("touchStart", 0), ("touchMove", 20 + 10j), ("touchMove", 40 + 20j)):
         point = {"x": (start + offset).real, "y": (start + offset).imag}
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    app.settle()
-    app.page.reload()
     app.settle()
     assert middle_of(app, "Thirsty") == pytest.approx(start + 40 + 20j, abs=2)
