@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from hmmviz.algorithms.blocks import largest_in_blocks
 from hmmviz.model.emissions.numeric import NumericFamily
 from hmmviz.model.probability import parse_number
 from hmmviz.model.table import TITLES, Entry, Table, TableName
@@ -134,11 +135,7 @@ def _text(space: Workspace, entry: Entry) -> str:
 
 def _overview(table: Table) -> dict[str, Any]:
     """A byte of shade for each pixel. Where a pixel covers many cells it shows the largest, and only 0 is blank."""
-    values = np.abs(table.values)
-    for axis, most in ((1, OVERVIEW_COLUMNS), (0, OVERVIEW_ROWS)):
-        length = values.shape[axis]
-        if length > most:
-            values = np.maximum.reduceat(values, np.arange(most) * length // most, axis=axis)
+    values, _, _ = largest_in_blocks(np.abs(table.values), OVERVIEW_ROWS, OVERVIEW_COLUMNS)
     shades = FAINTEST_SHADE + (255 - FAINTEST_SHADE) * np.sqrt(values / (values.max() or 1))
     pixels = np.where(values > 0, shades, 0).astype(np.uint8)
     return {"shape": pixels.shape, "shades": base64.b64encode(pixels.tobytes()).decode()}

@@ -11,6 +11,7 @@ from hmmviz.views.core.context import Context
 from hmmviz.views.core.settings import Choice, Flag, Setting, Text, Whole
 
 Kind = Literal["button", "select", "tabs", "number", "slider", "toggle", "text", "lines", "file", "link"]
+MOST_OPTIONS = 1100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,9 +85,20 @@ def picker(
     kind: Kind = "select",
     **look: object,
 ) -> Control:
+    """With too many options to list, it is a box to type one in."""
+
     def act(chosen: str) -> Action:
         return pick(chosen) if chosen in options else None
 
+    def act_on_typed(typed: str) -> Action:
+        for option, name in options.items():
+            if name == typed.strip():
+                return pick(option)
+        raise InputError(f"{quoted(typed)} is not one of the {len(options):,} choices.")
+
+    if len(options) > MOST_OPTIONS:
+        shown = options.get(value, "")
+        return Control(kind="text", key=key, label=label, act=act_on_typed, value=shown, look={"width": 130, **look})
     return Control(kind=kind, key=key, label=label, act=act, value=value, options=options, look=look)
 
 

@@ -1,19 +1,24 @@
 """The state's distribution, step by step."""
 
+from functools import partial
+
 import numpy as np
 
 from hmmviz.algorithms.comparison import distribution_after
 from hmmviz.algorithms.long_run import n_step_matrix, state_forecast
+from hmmviz.figures.base import Figure, Size
 from hmmviz.figures.curves import state_probabilities
+from hmmviz.figures.matrix import matrix_heatmap
 from hmmviz.model.models import as_chain
 from hmmviz.teaching.derivations import limit_in_words
 from hmmviz.text.document import counted, paragraph, state_spans
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.panels import Board, Panel, columns_table, heading
 from hmmviz.views.core.settings import Whole, declare
-from hmmviz.views.markov_chain.parts import FROM_TO, long_run_of, number_grid
+from hmmviz.views.markov_chain.parts import FROM_TO, long_run_of, table_panel
 
 MOST_PLOTTED_STEPS = 500
+MOST_CURVES = 12
 
 STEPS = declare(Whole(key="chain.steps", label="Steps", low=1, high=10**9, default=10))
 
@@ -26,20 +31,34 @@ def board(context: Context) -> Board:
     curves = Panel(
         key="forecast",
         title=heading("Forecast", f"the first {MOST_PLOTTED_STEPS} steps" if steps > MOST_PLOTTED_STEPS else ""),
-        figure=lambda size: state_probabilities(
-            chain.states, course, size, first=0, title="Steps after the first state"
-        ),
+        figure=partial(_course_figure, chain.states, course),
         height=context.screen.share(0.4),
         alt="The probability of each state, step by step. The last is in the table below.",
         blocks=[paragraph(limit_in_words(long_run_of(context)))],
         table=columns_table(("steps", *chain.states), range(len(course)), course),
     )
-    last = number_grid("", names, ["Probability"], distribution_after(chain, steps)[:, np.newaxis])
-    matrix = number_grid(FROM_TO, names, names, n_step_matrix(chain, steps))
-    return Board(
-        [
-            curves,
-            Panel(key="after", title=heading(f"After {counted(steps, 'step')}"), span=4, blocks=[last]),
-            Panel(key="n-step", title=heading(f"The {steps:,}-step matrix"), span=8, blocks=[matrix]),
-        ]
+    last = table_panel(
+        "after",
+        heading(f"After {counted(steps, 'step')}"),
+        span=4,
+        corner="",
+        rows=names,
+        columns=["Probability"],
+        values=distribution_after(chain, steps)[:, np.newaxis],
     )
+    matrix = table_panel(
+        "n-step",
+        heading(f"The {steps:,}-step matrix"),
+        span=8,
+        corner=FROM_TO,
+        rows=names,
+        columns=names,
+        values=n_step_matrix(chain, steps),
+    )
+    return Board([curves, last, matrix])
+
+
+def _course_figure(states: tuple[str, ...], course: np.ndarray, size: Size) -> Figure:
+    if len(states) > MOST_CURVES:
+        return matrix_heatmap(states, [f"step {step}" for step in range(len(course))], course.T, size)
+    return state_probabilities(states, course, size, first=0, title="Steps after the first state")

@@ -11,7 +11,7 @@ from hmmviz.text.palette import state_colour
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.panels import Board, Panel, heading
 from hmmviz.views.core.screen import COLUMNS
-from hmmviz.views.markov_chain.parts import FROM_TO, hidden_chain, long_run_of, number_grid
+from hmmviz.views.markov_chain.parts import FROM_TO, hidden_chain, long_run_of, table_panel
 from hmmviz.views.shared.diagram import diagram_panel
 
 # Classes' colours start further along the palette, so that they are not taken for the first states'.
@@ -62,16 +62,30 @@ def _stationary(run: LongRun, span: int) -> Panel:
     closed = run.closed_classes
     headers = ["Stationary"] if len(closed) == 1 else [f"Stationary in {listed(group.states, 2)}" for group in closed]
     values = np.column_stack([*run.stationary, run.expected_stays, run.return_times])
-    grid = number_grid("", state_spans(run.chain.states), [*headers, "Mean stay", "Mean return"], values)
-    return Panel(key="stationary", title=heading("In the long run"), span=span, blocks=[grid])
+    return table_panel(
+        "stationary",
+        heading("In the long run"),
+        span=span,
+        corner="",
+        rows=state_spans(run.chain.states),
+        columns=[*headers, "Mean stay", "Mean return"],
+        values=values,
+    )
 
 
 def _passage(run: LongRun, span: int) -> Panel:
     names = state_spans(run.chain.states)
-    blocks: list[Block] = [number_grid(FROM_TO, names, names, run.mean_first_passage)]
-    if any(time == math.inf for time in run.mean_first_passage.flat):
-        blocks.append(paragraph("∞: the chain may never get there, or the mean is past 10³⁰⁸.", tone="muted"))
-    return Panel(key="first-passage", title=heading("Mean steps to first arrival"), span=span, blocks=blocks)
+    never = paragraph("∞: the chain may never get there, or the mean is past 10³⁰⁸.", tone="muted")
+    return table_panel(
+        "first-passage",
+        heading("Mean steps to first arrival"),
+        span=span,
+        corner=FROM_TO,
+        rows=names,
+        columns=names,
+        values=run.mean_first_passage,
+        notes=[never] if (run.mean_first_passage == math.inf).any() else [],
+    )
 
 
 def _absorption(run: LongRun) -> list[Panel]:
@@ -79,10 +93,22 @@ def _absorption(run: LongRun) -> list[Panel]:
         return []
     passing = [name for name in state_spans(run.chain.states) if name.text in run.transient_states]
     ends = [f"Ends in {listed(group.states, 2)}" for group in run.closed_classes]
-    values = np.column_stack([run.absorption_probabilities, run.absorption_times])
-    fates = number_grid("From", passing, [*ends, "Mean steps"], values)
-    visits = number_grid("from ↓ visits to →", passing, passing, run.fundamental_matrix)
-    return [
-        Panel(key="absorption", title=heading("Absorption"), span=6, blocks=[fates]),
-        Panel(key="visits", title=heading("Mean visits before absorption"), span=6, blocks=[visits]),
-    ]
+    fates = table_panel(
+        "absorption",
+        heading("Absorption"),
+        span=6,
+        corner="From",
+        rows=passing,
+        columns=[*ends, "Mean steps"],
+        values=np.column_stack([run.absorption_probabilities, run.absorption_times]),
+    )
+    visits = table_panel(
+        "visits",
+        heading("Mean visits before absorption"),
+        span=6,
+        corner="from ↓ visits to →",
+        rows=passing,
+        columns=passing,
+        values=run.fundamental_matrix,
+    )
+    return [fates, visits]
