@@ -50,7 +50,7 @@ def tracks_figure(
         "left": frame.left,
         "width": frame.width,
         "bottom": bottom,
-        "labels": [_time_label(time, time_labels) for time in times] if time_labels and not frame.is_binned else [],
+        "labels": [time_label(time, time_labels) for time in times] if time_labels and not frame.is_binned else [],
         "tracks": guides,
     }
     return frame.canvas.figure(images=frame.pictures, meta={"timeline": guide})
@@ -67,7 +67,7 @@ def _bands(tracks: Sequence[Track], height: int) -> list[Band]:
     return bands
 
 
-def _time_label(time: int, labels: Sequence[str]) -> str:
+def time_label(time: int, labels: Sequence[str]) -> str:
     if not time:
         return "start"
     return labels[time - 1] if labels else f"{time:,}"
@@ -75,11 +75,11 @@ def _time_label(time: int, labels: Sequence[str]) -> str:
 
 def _draw_axis(frame: Frame, top: int, labels: Sequence[str]) -> None:
     times = frame.times
-    widest = max(text_width(_time_label(time, labels), TINY_TEXT) for time in (times[0], times[-1]))
+    widest = max(text_width(time_label(time, labels), TINY_TEXT) for time in (times[0], times[-1]))
     step = next(step for step in round_numbers() if step * frame.pitch >= widest + _tick_gap(step))
     phase = _phase(labels) if labels else 0
     for time in range(math.ceil((times.start - phase) / step) * step + phase, times.stop, step):
-        label = _time_label(time, labels)
+        label = time_label(time, labels)
         x = min(frame.x_of(time), frame.canvas.size.width - text_width(label, TINY_TEXT) / 2)
         if (time or step == 1) and frame.x_of(time) - x < TICK_GAP / 2:
             frame.canvas.text(complex(x, top + TICK_DROP), literal(label), TINY_TEXT, MUTED)

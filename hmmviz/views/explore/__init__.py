@@ -82,7 +82,10 @@ def _arithmetic(selection: Selection) -> Panel:
     context = selection.context
     best = best_path_or_reason(context)
     warning: list[Block] = [paragraph(best, tone="warning")] if isinstance(best, str) else []
-    aside = "of the total; click a trellis cell to see how it is made" if selection.time is None else ""
+    if selection.time is None:
+        aside = "of the total; click a trellis cell to see how it is made"
+    else:
+        aside = selection.zoom.label(selection.time) if selection.zoom.labels else ""
     return Panel(
         key="arithmetic",
         explains=True,

@@ -1,5 +1,9 @@
 """What one iteration's model makes of the first sequence."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from hmmviz.algorithms.binning import Shares
 from hmmviz.algorithms.posterior import posterior
 from hmmviz.figures.curves import state_probabilities
@@ -35,6 +39,8 @@ def posterior_panel(context: Context, model: HMM, batch: Batch, span: int, heigh
             table=table,
         )
     zoom = zoom_of(context, times)
+    if zoom.labels and not np.array_equal(first.rows, context.batch().rows, equal_nan=True):
+        zoom = replace(zoom, labels=())
     heat = Heat(key="posterior", title="", aside=extent(zoom), shares=shares, has_silent_rows=False)
     tracks = [observed_track(model, first.rows), heat]
     return tracks_panel(tracks, zoom, key="posterior", title=title, span=span, height=height, table=table)

@@ -1,6 +1,7 @@
 """The runs of the best path, by state or by group: to jump to, and to export."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,8 +41,7 @@ class _Segments:
 
     @lazy
     def runs(self) -> Runs:
-        path = np.asarray(self.best.indices)
-        return Runs.of(self.best.trellis.model.grouping.of_state[path] if self.by_group else path)
+        return self.best.runs(self.by_group)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -57,9 +57,11 @@ class _Segments:
         groups = self.best.trellis.model.grouping.of_state
         return Span(self.names[value], "strong", state=int(np.argmax(groups == value)) if self.by_group else value)
 
-    def rows(self) -> Rows:
-        yield *HEADER, self.kind
-        yield from ((start + 1, stop, stop - start, self.names[value]) for value, start, stop in self.runs.each())
+    def rows(self, labels: Sequence[str]) -> Rows:
+        yield *HEADER, self.kind, *(("from", "to") if labels else ())
+        for value, start, stop in self.runs.each():
+            when = (labels[start], labels[stop - 1]) if labels else ()
+            yield start + 1, stop, stop - start, self.names[value], *when
 
     def bed(self, sequence: str) -> str:
         if len(self.runs.values) * (len(HEADER) + 1) > MAX_DOWNLOAD_CELLS:
@@ -102,16 +104,16 @@ def segments_panel(context: Context, best: BestPath, zoom: Zoom, span: int = COL
         title=heading("Segments", f"{counted(count, 'run')} of the best path{pages}; click one to go there"),
         span=span,
         controls=controls,
-        blocks=[_grid(segments, runs.only(slice(start, start + ROWS_A_TABLE))) for start in starts],
-        table=segments.rows,
+        blocks=[_grid(segments, runs.only(slice(start, start + ROWS_A_TABLE)), zoom) for start in starts],
+        table=lambda: segments.rows(zoom.labels),
         on_click=jump,
     )
 
 
-def _grid(segments: _Segments, runs: Runs) -> Grid:
+def _grid(segments: _Segments, runs: Runs, zoom: Zoom) -> Grid:
     rows: list[list[Inline]] = []
     actions = []
     for value, start, stop in runs.each():
-        rows.append([f"{start + 1:,}", f"{stop:,}", f"{stop - start:,}", segments.label(value)])
+        rows.append([zoom.label(start + 1), zoom.label(stop), f"{stop - start:,}", segments.label(value)])
         actions.append([[start + 1, stop]] * len(rows[-1]))
     return Grid([name.capitalize() for name in (*HEADER, segments.kind)], rows, actions)

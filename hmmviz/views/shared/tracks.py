@@ -54,7 +54,7 @@ def extent(zoom: Zoom) -> str:
     count = zoom.whole[-1]
     if zoom.is_whole:
         return f"all {count:,} positions; drag across or scroll to zoom in"
-    return f"{max(zoom.times.start, 1):,} to {zoom.times[-1]:,} of {count:,}"
+    return f"{zoom.label(max(zoom.times.start, 1))} to {zoom.label(zoom.times[-1])}, of {count:,} positions"
 
 
 def tracks_panel(
@@ -96,7 +96,7 @@ def tracks_panel(
         title=title,
         span=span,
         controls=[*controls, *zoom.controls(cursor)],
-        figure=lambda size: tracks_figure(tracks, size, zoom.whole, zoom.times, cursor),
+        figure=lambda size: tracks_figure(tracks, size, zoom.whole, zoom.times, cursor, zoom.labels),
         height=height,
         alt=f"Tracks along the sequence: {listed([name.strip() for name in names])}. {KEYS}{arrows}",
         blocks=blocks,

@@ -1,9 +1,9 @@
 """The stretch of a sequence that is on show, and the ways to change it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from hmmviz.figures.tracks.figure import FEWEST_POSITIONS
+from hmmviz.figures.tracks.figure import FEWEST_POSITIONS, time_label
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Control, button
@@ -31,11 +31,18 @@ def readable_length(context: Context) -> int:
 
 @dataclass(frozen=True)
 class Zoom:
-    """`times` of the `whole` are on show. `store` gives the change that shows others."""
+    """`times` of the `whole` are on show. `store` gives the change that shows others.
+
+    `labels`, such as years, stand in for the positions if there are any.
+    """
 
     whole: range
     times: range
     store: Callable[[range], Change]
+    labels: Sequence[str] = ()
+
+    def label(self, time: int) -> str:
+        return time_label(time, self.labels)
 
     @property
     def is_whole(self) -> bool:
@@ -63,6 +70,10 @@ class Zoom:
         ]
 
 
+def time_labels(context: Context) -> Sequence[str]:
+    return context.work.record.time_labels(context.model) or ()
+
+
 def zoom_of(context: Context, whole: range) -> Zoom:
     """The one that the pages share. A link with a first position but no length shows the numbers from there on."""
 
@@ -73,4 +84,4 @@ def zoom_of(context: Context, whole: range) -> Zoom:
 
     start = context[WINDOW]
     length = context[WINDOW_LENGTH] or (readable_length(context) if start else len(whole))
-    return Zoom(whole, within(whole, start, length), store)
+    return Zoom(whole, within(whole, start, length), store, time_labels(context))

@@ -19,7 +19,7 @@ from hmmviz.views.core.settings import Cause, Whole, declare
 from hmmviz.views.shared.settings import PRESENTER, style_controls, style_of
 from hmmviz.views.shared.tracks import extent, shares_of, tracks_panel
 from hmmviz.views.shared.trellis import fits_as_numbers, trellis_panel, trellis_rows
-from hmmviz.views.shared.zoom import Zoom, readable_length, within
+from hmmviz.views.shared.zoom import Zoom, readable_length, time_labels, within
 
 MOST_LINES = 8
 # A share of the screen's height. A presenter's table takes all that is left.
@@ -113,6 +113,8 @@ def _zoom(context: Context, whole: range, time: int | None, goes_left: bool, is_
     start = context[STEP_START]
     if start < 0 or not is_present:
         start = (time or whole.start) - (ahead if goes_left else length - 1 - ahead)
-    return Zoom(
-        whole, within(whole, start, length), lambda times: Change({STEP_START: times.start, STEP_LENGTH: len(times)})
-    )
+
+    def store(times: range) -> Change:
+        return Change({STEP_START: times.start, STEP_LENGTH: len(times)})
+
+    return Zoom(whole, within(whole, start, length), store, time_labels(context))
