@@ -24,6 +24,7 @@ MOST_CLAIMED_ROWS = 16
 MOST_READINGS = 1000
 # In pixels.
 CAPTION = 21
+TITLE_SIZE = 14
 LOWEST_NAMED_ROW = 8
 LOWEST_WRITTEN_ROW = 11
 PICKED_ROW = 15
@@ -181,9 +182,17 @@ class _Drawing:
     def levels(self) -> np.ndarray:
         return np.where(self.is_filled, levels_of(self.shares, len(self.heat.all_rows)), UNFILLED)
 
+    def _hues(self) -> list[str]:
+        """With groups, each row has its group's."""
+        model = self.heat.model
+        if not model.groups:
+            return []
+        colours = model.grouping.colours
+        return [colours[row if self.heat.shares.groups else model.grouping.of_state[row]] for row in self.rows]
+
     def _paint(self) -> None:
-        hues = self.heat.colours if self.heat.model.groups else ()
-        palette, starts = palette_of([hues[row] for row in self.rows] if hues else (), is_pale=self.has_boxes)
+        hues = self._hues()
+        palette, starts = palette_of(hues, is_pale=self.has_boxes)
         if self.row_height < 1:
             # Several rows share a pixel, and the strongest shows.
             firsts = np.arange(self.band.height) * len(self.rows) // self.band.height
@@ -207,8 +216,12 @@ class _Drawing:
         canvas = self.frame.canvas
         y = self.band.top - CAPTION / 2 + 1
         said = f"{self.heat.title} {self.heat.aside}"
-        canvas.text(complex(0, y), f"<b>{literal(self.heat.title)}</b> {literal(self.heat.aside)}", 14, side="right")
-        if note and text_width(said, 14) + text_width(note, SMALL_TEXT) < canvas.size.width:
+        if self.heat.title:
+            markup = f"<b>{literal(self.heat.title)}</b> {literal(self.heat.aside)}"
+            canvas.text(complex(0, y), markup, min(TITLE_SIZE, canvas.size.width / text_width(said, 1)), side="right")
+        else:
+            canvas.text(complex(0, y), literal(self.heat.aside), SMALL_TEXT, MUTED, side="right")
+        if note and text_width(said, TITLE_SIZE) + text_width(note, SMALL_TEXT) < canvas.size.width:
             canvas.text(complex(canvas.size.width - 2, y), note, SMALL_TEXT, MUTED, side="left")
 
     @property

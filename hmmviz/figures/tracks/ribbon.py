@@ -19,6 +19,8 @@ GAP_ABOVE = 2
 LEAST_FOR_A_LETTER = 6.5
 LEAST_FOR_A_NAME = 26
 GREYS = 12
+# A stack of fewer symbols than this would be only noise.
+FEWEST_STACKED = 16
 # A picture's palette has no more.
 MOST_COLOURS = 255
 
@@ -47,7 +49,8 @@ class Ribbon:
             paint_kinds(frame, band, self.values, [(colour, 1) for colour in self.colours])
         else:
             gap = 1 if frame.pitch >= LEAST_FOR_A_GAP else 0
-            paint_kinds(frame, band, self.values, self._greys(is_pale=is_spelled), gap)
+            is_sampled = len(frame.times) < FEWEST_STACKED * len(frame.edges)
+            paint_kinds(frame, band, self.values, self._greys(is_pale=is_spelled), gap, is_sampled)
         if is_spelled or self.colours:
             self._write_names(frame, band)
         readings = [] if frame.is_binned else [[self._name_at(time) for time in frame.times]]
@@ -94,13 +97,18 @@ def draw_label(frame: Frame, label: str, y: float) -> None:
     frame.canvas.text(complex(edge, y), fitted(label, edge, TEXT_SIZE), colour=MUTED, side="left")
 
 
-def paint_kinds(frame: Frame, band: Band, values: np.ndarray, paints: Sequence[Paint], gap: float = 0) -> None:
-    """Each value in its paint. The values of one bin are stacked, and a rare one gets more than its share."""
+def paint_kinds(
+    frame: Frame, band: Band, values: np.ndarray, paints: Sequence[Paint], gap: float = 0, is_sampled: bool = False
+) -> None:
+    """Each value in its paint. The values of one bin are stacked, and a rare one gets more than its share.
+
+    If `is_sampled`, a bin shows only its first value.
+    """
     places = {paint: place % MOST_COLOURS for place, paint in enumerate(dict.fromkeys(paints))}
     palette = list(places)[:MOST_COLOURS]
     place_of = np.array([places[paint] for paint in paints], np.uint8)
     offsets = frame.offsets
-    if frame.is_binned:
+    if frame.is_binned and not is_sampled:
         shown = binned_kinds(place_of[values[offsets[0] : offsets[-1]]], offsets - offsets[0], len(palette)).shown
         tops = np.cumsum(shown, axis=0) / shown.sum(axis=0)
         depths = (np.arange(band.height) + 0.5) / band.height

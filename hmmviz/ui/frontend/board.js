@@ -2,6 +2,7 @@
 
 import { channel } from "./channel.js";
 import { element, setChildren } from "./dom.js";
+import { fitInWindow } from "./in-window.js";
 import { Panel } from "./panel.js";
 import { Player } from "./player.js";
 
@@ -34,5 +35,6 @@ export class Board {
     }
     setChildren(this.grid, [...this.panels.values()].map((panel) => panel.root));
     for (const data of frame) this.panels.get(data.key).update(data, this.look);
+    if (this.panels.has("step")) fitInWindow(this.panels.get("step"));
   }
 }

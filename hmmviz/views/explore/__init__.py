@@ -65,6 +65,7 @@ def _hidden_board(context: Context) -> Board:
         segments.append(segments_panel(context, selection.best, selection.zoom))
     rest = room - trellises[0].height - PANEL_FRAME
     if rest >= lowest:
+        rest = min(rest, context.screen.share(DIAGRAM_HEIGHT, least=lowest))
         return Board([*_model_panels(context, rest, selection), *results, *segments], selection.lit)
     return Board([*results, *_model_panels(context, DIAGRAM_BELOW, selection), *segments], selection.lit)
 

@@ -16,7 +16,7 @@ from hmmviz.views.core.context import Context
 from hmmviz.views.core.panels import Panel
 from hmmviz.views.core.screen import COLUMNS, PANEL_FRAME
 from hmmviz.views.core.settings import Cause, Whole, declare
-from hmmviz.views.shared.settings import PRESENTER, style_controls, style_of
+from hmmviz.views.shared.settings import NOTATION, PRESENTER, style_controls, style_of
 from hmmviz.views.shared.tracks import extent, shares_of, tracks_panel
 from hmmviz.views.shared.trellis import fits_as_numbers, trellis_panel, trellis_rows
 from hmmviz.views.shared.zoom import Zoom, readable_length, time_labels, within
@@ -100,7 +100,8 @@ def step_panel(
         title=[strong(name), " ", *title],
         height=min(room, tracks_height(tracks, TALLEST_ROW if context[PRESENTER] else ROW_HEIGHT)),
         cursor=time,
-        controls=controls,
+        # Beside the zoom, a presenter's title has no room for the choice of notation.
+        controls=[control for control in controls if control.key != NOTATION.key or not context[PRESENTER]],
         table=lambda: trellis_rows(table),
         on_cell=lambda _, cell: on_cell(cell),
     )

@@ -176,7 +176,7 @@ def _position(context: Context) -> Panel:
     states = _likeliest(np.maximum(filtered, smoothed), model.is_silent)
     rows: list[list[Inline]] = [[names[n], show_from_log(filtered[n]), show_from_log(smoothed[n])] for n in states]
     is_cut = len(states) < np.count_nonzero(~model.is_silent)
-    hint = "click a curve to move" if suits_curves(model, context.length) else "click a track to move"
+    hint = "click a curve to move" if suits_curves(model, context.length) else "click to move"
     return Panel(
         key="position",
         title=heading(f"At position {time:,}", "the likeliest states" if is_cut else hint),
