@@ -8,10 +8,9 @@ from typing import Any
 
 import psutil
 
-from benchmarks.editing import sampled_work
 from benchmarks.timing import report_growth, report_memory
+from benchmarks.works import random_work
 from hmmviz.files.model_file import work_text
-from hmmviz.model.edits import new_model
 from tests.browser.driver import Visitor, chromium, serve
 
 REPEATS = 20
@@ -51,7 +50,7 @@ def million_bases(browser: Any, address: str, server: psutil.Process) -> None:
 
 
 def reloads_and_samples(browser: Any, address: str, server: psutil.Process) -> None:
-    work = sampled_work(new_model(20, 6, seed=1), 1_000_000)
+    work = random_work(20, 1_000_000)
     user = Visitor(browser, address).open().upload(work_text(work).encode())
     once = megabytes(server)
     for _ in range(REPEATS):

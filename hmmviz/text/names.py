@@ -23,7 +23,7 @@ def _by_difference(names: Sequence[str], characters: int) -> dict[str, str]:
     alike = defaultdict(list)
     for name in names:
         alike[_cut(name, characters)].append(name)
-    short = {}
+    short: dict[str, str] = {}
     for label, group in alike.items():
         start = _first_difference(group)
         if len(group) == 1 or not start:
