@@ -1,7 +1,9 @@
 """A column with one observation a row, split into its sequences."""
 
+import re
 from collections.abc import Hashable, Sequence
-from itertools import groupby
+from itertools import groupby, repeat
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,15 +18,26 @@ from hmmviz.model.limits import check_sequence_count
 WHOLE = "none"
 RESTARTS = "restarts"
 
+_DECIMAL = re.compile(r"-?\d*[.,]\d*[1-9]\d*")
+_UNCLEAR_COLUMN = "It is not clear whether {} names sequences. Head it “sequence”, or remove it."
+_SAME_TIMES = "Several rows have the same time. If they are of different sequences, head a column “sequence”."
+
+
+class Roles(NamedTuple):
+    """The columns of the observations, the true states, the sequences' names and the times."""
+
+    observed: int
+    truth: int | None
+    group: int | None
+    clocks: list[int]
+
 
 def group_column(columns: Columns, observed: int, truth: int | None) -> int | None:
     """The column that names each row's sequence: by its header, or as one that stays the same for runs of rows."""
     others = [position for position in columns.samples if position not in (observed, truth)]
     for position in columns.headed(GROUP_COLUMN):
         # An id that no two rows share numbers the rows.
-        if position in others and (
-            _repeats(columns.samples[position]) or _repeats(columns.filled_rows.column(position))
-        ):
+        if position in others and _repeats(columns.filled_rows.column(position)):
             return position
     clocks = [position for position in others if columns.is_time(position)]
     for position in others:
@@ -44,37 +57,27 @@ def _repeats(cells: Sequence[Hashable]) -> bool:
 
 def column_passages(columns: Columns, observed: int, truth: int | None, choices: Choices) -> list[Passage]:
     group = group_column(columns, observed, truth)
-    clocks = [
-        position for position in columns.samples if position not in (observed, group) and columns.is_time(position)
-    ]
+    clocks = [position for position in filter(columns.is_time, columns.samples) if position not in (observed, group)]
     meaning = ""
     if group is not None or clocks:
         meaning = "skip"
     elif truth is not None:
         meaning = "break"
     rows, follows_break = without_empty_lines(columns, meaning, may_break=True, choices=choices)
+    are_initials = not columns.header and all(len(cell) <= 1 for cell in columns.samples[observed])
+    return [
+        Passage(name, part.column(observed), are_initials, [] if truth is None else part.column(truth), "", part.lines)
+        for name, part in split_rows(columns, rows, follows_break, Roles(observed, truth, group, clocks), choices)
+    ]
 
-    options = {WHOLE: "Nowhere"}
-    best = WHOLE
-    restarts = _restarts(rows, clocks[0]) if len(clocks) == 1 else np.zeros(len(rows), bool)
-    if restarts.any():
-        options[RESTARTS] = f"Where {columns.name(clocks[0])} starts again"
-        best = RESTARTS
-    doubt = ""
-    for position, cells in columns.samples.items():
-        if position == group or (position not in (observed, truth, *clocks) and _repeats(cells)):
-            options[str(position)] = f"By {columns.name(position)}"
-    times = list(zip(*(columns.samples[clock] for clock in clocks)))
-    if best == WHOLE and len(options) > 1 and _repeats(times) and not follows_break.any():
-        best = list(options)[1]
-        doubt = "Several rows have the same time. If they are of different sequences, head a column “sequence”."
-    if group is not None:
-        doubt = ""
-        best = str(group)
-        is_numbered = not columns.header and columns.samples[group][0].isdecimal()
-        is_clear = group in columns.headed(GROUP_COLUMN) or restarts.any() or is_numbered
-        if not is_clear and len(set(rows.column(group))) > 1:
-            doubt = f"It is not clear whether {columns.name(group)} names sequences. Head it “sequence”, or remove it."
+
+def split_rows(
+    columns: Columns, rows: Rows, follows_break: np.ndarray, roles: Roles, choices: Choices
+) -> list[tuple[str, Rows]]:
+    """Each sequence's name and rows, in order of time."""
+    restarts = _restarts(rows, roles.clocks[0]) if len(roles.clocks) == 1 else np.zeros(len(rows), bool)
+    options = _ways_to_split(columns, roles, bool(restarts.any()))
+    best, doubt = _likeliest_split(columns, rows, roles, options, bool(follows_break.any()))
     split = choices.ask("split", "Split into sequences", options, best, doubt)
 
     names: list[str] = []
@@ -88,15 +91,38 @@ def column_passages(columns: Columns, observed: int, truth: int | None, choices:
     check_sequence_count(len(cuts) + 1)
     if split != WHOLE and len(cuts):
         choices.note(f"Split the rows into sequences {options[split][0].lower()}{options[split][1:]}.")
+    parts = [in_time_order(columns, rows[members], roles.clocks, choices) for members in np.split(order, cuts)]
+    return list(zip(names or repeat(""), parts))
 
-    are_initials = not columns.header and all(len(cell) <= 1 for cell in columns.samples[observed])
-    passages = []
-    for number, members in enumerate(np.split(order, cuts)):
-        part = in_time_order(columns, rows[members], clocks, choices)
-        states = [] if truth is None else part.column(truth)
-        name = names[number] if names else ""
-        passages.append(Passage(name, part.column(observed), are_initials, states, lines=part.lines))
-    return passages
+
+def _ways_to_split(columns: Columns, roles: Roles, has_restarts: bool) -> dict[str, str]:
+    options = {WHOLE: "Nowhere"}
+    if has_restarts:
+        options[RESTARTS] = f"Where {columns.name(roles.clocks[0])} starts again"
+    for position, cells in columns.samples.items():
+        is_free = position not in (roles.observed, roles.truth, *roles.clocks)
+        could_name = 3 * len(set(cells)) <= 2 * len(cells) and not any(map(_DECIMAL.fullmatch, cells))
+        if position == roles.group or (is_free and could_name):
+            options[str(position)] = f"By {columns.name(position)}"
+    return options
+
+
+def _likeliest_split(
+    columns: Columns, rows: Rows, roles: Roles, options: dict[str, str], has_breaks: bool
+) -> tuple[str, str]:
+    """The option, and why it is a guess, if it is."""
+    if (group := roles.group) is not None:
+        is_numbered = not columns.header and columns.samples[group][0].isdecimal()
+        is_clear = group in columns.headed(GROUP_COLUMN) or RESTARTS in options or is_numbered
+        if is_clear or len(set(rows.column(group))) == 1:
+            return str(group), ""
+        return str(group), _UNCLEAR_COLUMN.format(columns.name(group))
+    if RESTARTS in options:
+        return RESTARTS, ""
+    times = list(zip(*(columns.samples[clock] for clock in roles.clocks)))
+    if len(options) > 1 and _repeats(times) and not has_breaks:
+        return list(options)[1], _SAME_TIMES
+    return WHOLE, ""
 
 
 def _restarts(rows: Rows, clock: int) -> np.ndarray:

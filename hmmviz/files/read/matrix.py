@@ -6,10 +6,15 @@ from fractions import Fraction
 
 import numpy as np
 
+from hmmviz.model.lazy import lazy
 from hmmviz.model.rows import normalised
 from hmmviz.model.table import sums_to_one
 
 Labels = tuple[str, ...] | None
+
+
+def _are_ones(sums: np.ndarray) -> bool:
+    return bool(sums.any() and (sums_to_one(sums) | (sums == 0)).all())
 
 
 @dataclass(frozen=True)
@@ -20,9 +25,11 @@ class Matrix:
     row_labels: Labels = None
     column_labels: Labels = None
 
-    @property
+    @lazy
     def values(self) -> np.ndarray:
-        return np.array(self.exact, dtype=float)
+        values = np.array(self.exact, dtype=float)
+        values.flags.writeable = False
+        return values
 
     @property
     def height(self) -> int:
@@ -35,12 +42,15 @@ class Matrix:
     @property
     def rows_sum_to_one(self) -> bool:
         """Rows of zeros aside."""
-        sums = self.values.sum(axis=1)
-        return bool(sums.any() and (sums_to_one(sums) | (sums == 0)).all())
+        return _are_ones(self.values.sum(axis=1))
+
+    @property
+    def columns_sum_to_one(self) -> bool:
+        return _are_ones(self.values.sum(axis=0))
 
     @property
     def needs_transposing(self) -> bool:
-        return not self.rows_sum_to_one and self.transposed().rows_sum_to_one
+        return not self.rows_sum_to_one and self.columns_sum_to_one
 
     @property
     def holds_counts(self) -> bool:

@@ -136,6 +136,6 @@ def _sequences(passages: Sequence[Passage], current: Work, asked: Choices) -> Of
 
 
 def _series(sheets: Sequence[Sheet], asked: Choices) -> Offer:
-    series = series_in(sheets, asked)
+    series = series_in(sheets, asked)[0]
     summary = f"A series of {counted(len(series.values), 'number')}."
     return Offer(summary, problem=ONLY_SYMBOLS, preview=[series_preview(series)])

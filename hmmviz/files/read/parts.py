@@ -168,7 +168,7 @@ def _turned_emissions(matrix: Matrix, states: tuple[str, ...], moves: Matrix | N
 
 def _turned(matrix: Matrix, role: TableName, rows_are_targets: bool, choices: Choices) -> Matrix:
     turned = matrix.transposed()
-    if matrix.rows_sum_to_one and (not turned.rows_sum_to_one or turned.exact == matrix.exact):
+    if matrix.rows_sum_to_one and (not matrix.columns_sum_to_one or turned.exact == matrix.exact):
         return matrix
     best = "rows"
     doubt = ""

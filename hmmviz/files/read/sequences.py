@@ -1,6 +1,7 @@
 """Sequences of a model's symbols, from text, FASTA or a table."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from hmmviz.files.read.columns import SAMPLE, chosen_sheet, columns_of
 from hmmviz.files.read.fasta import fasta_passages, is_fasta
 from hmmviz.files.read.layout import passages_of
 from hmmviz.files.read.rows import Sheet
+from hmmviz.files.read.series import series_in
 from hmmviz.files.read.sheets import sheets_of, text_of
 from hmmviz.files.read.symbols import Names, Passage
 from hmmviz.files.read.titles import SYMBOL_COLUMN, SYMBOL_LIST, names_a_column, role_of, says
@@ -19,11 +21,13 @@ from hmmviz.model.models import Model
 from hmmviz.model.observations import decode
 
 
-def read_sequences(path: Source, model: Model) -> list[list[str]]:
-    """Each sequence in the file as a list of the model's symbols, with `?` for a missing one."""
+def read_sequences(path: Source, model: Model) -> list[list[Any]]:
+    """Each sequence in the file as a list of the model's symbols, with `?` for a gap, or of numbers, with NaN."""
     data = read_bytes(path)
     text = text_of(data)
     choices = Choices(strict=True)
+    if not model.has_symbols:
+        return [model.read(series.values).tolist() for series in series_in(sheets_of(data, text)[0], choices)]
     symbols = Names(model.alphabet)
     if is_fasta(text, symbols):
         passages = fasta_passages(text, symbols, choices)

@@ -8,10 +8,10 @@ import numpy as np
 
 from hmmviz.files.read.choices import Choices
 from hmmviz.files.read.columns import SAMPLE, Columns, IsValue, chosen_sheet, columns_of, without_empty_lines
+from hmmviz.files.read.grouping import Roles, group_column, split_rows
 from hmmviz.files.read.labels import GAPS, counts_up, is_number
 from hmmviz.files.read.rows import Rows, Sheet
 from hmmviz.files.read.sheets import sheets_of, text_of
-from hmmviz.files.read.times import in_time_order
 from hmmviz.files.read.titles import GROUP_COLUMN, STATE_COLUMN
 from hmmviz.files.source import Source, read_bytes
 from hmmviz.model.errors import InputError, quoted
@@ -37,7 +37,10 @@ class Series:
 def read_series(path: Source, column: str | int | None = None) -> Series:
     """The file's column of numbers. Where it has several, give one's header, or its position from 0."""
     data = read_bytes(path)
-    return series_in(sheets_of(data, text_of(data))[0], Choices(strict=True), column)
+    found = series_in(sheets_of(data, text_of(data))[0], Choices(strict=True), column)
+    if len(found) > 1:
+        raise InputError(f"The file holds {len(found):,} series. Keep the rows of one, or use read_sequences.")
+    return found[0]
 
 
 def is_amount(cell: str) -> bool:
@@ -51,7 +54,9 @@ def _mostly_numbers(cells: list[str]) -> bool:
     return 2 * sum(map(is_amount, present)) > len(present)
 
 
-def series_in(sheets: Sequence[Sheet], choices: Choices, column: str | int | None = None) -> Series:
+def series_in(sheets: Sequence[Sheet], choices: Choices, column: str | int | None = None) -> list[Series]:
+    """One series, or one for each id."""
+
     def merit(sheet: Sheet) -> int:
         return int(any(map(is_amount, (cell for row in sheet.rows[:SAMPLE] for cell in row[:SAMPLE]))))
 
@@ -60,18 +65,25 @@ def series_in(sheets: Sequence[Sheet], choices: Choices, column: str | int | Non
     if column is None and _runs_along_lines(columns):
         rows = columns.filled_rows
         cells = [cell for row in rows for cell in row]
-        return Series(_numbers(cells, np.repeat(rows.lines, rows.widths), sheet, choices))
+        return [Series(_numbers(cells, np.repeat(rows.lines, rows.widths), sheet, choices))]
     _check_rectangle(columns)
     clocks = _time_columns(columns)
     position = _value_column(columns, clocks, choices) if column is None else _named_column(columns, column)
-    clocks = [clock for clock in clocks if clock != position]
-    is_one_series = _is_one_series(columns, position, choices)
-    rows, _ = without_empty_lines(columns, "skip" if clocks else "", may_break=False, choices=choices)
-    if is_one_series:
-        rows = in_time_order(columns, rows, clocks, choices)
-    values = _numbers(rows.column(position), rows.lines, sheet, choices)
-    name = columns.label(position)
-    return Series(values, _times(columns, rows, clocks), "" if name == "0" else name)
+    group = group_column(columns, position, None)
+    truth = next(iter(columns.headed(STATE_COLUMN)), None)
+    clocks = [clock for clock in clocks if clock not in (position, group)]
+    meaning = "skip" if clocks or group is not None else ""
+    rows, follows_break = without_empty_lines(columns, meaning, may_break=False, choices=choices)
+    parts = split_rows(columns, rows, follows_break, Roles(position, truth, group, clocks), choices)
+    # All at once, since the decimal mark is the whole column's.
+    cells = [cell for _, part in parts for cell in part.column(position)]
+    values = _numbers(cells, np.concatenate([part.lines for _, part in parts]), sheet, choices)
+    pieces = np.split(values, np.cumsum([len(part) for _, part in parts]))
+    header = "" if columns.label(position) == "0" else columns.label(position)
+    return [
+        Series(piece, _times(columns, part, clocks), name if len(parts) > 1 else header)
+        for piece, (name, part) in zip(pieces, parts)
+    ]
 
 
 def _runs_along_lines(columns: Columns) -> bool:
@@ -136,16 +148,6 @@ def _named_column(columns: Columns, column: str | int) -> int:
             return position
     names = listed([columns.name(position) for position in columns.samples])
     raise InputError(f"The file has no column {quoted(column)}, only {names}.")
-
-
-def _is_one_series(columns: Columns, position: int, choices: Choices) -> bool:
-    for group in columns.headed(GROUP_COLUMN):
-        names = columns.filled_rows.column(group)
-        if group != position and 1 < len(set(names)) < len(names):
-            choices.doubt(f"By {columns.name(group)}, the file holds several series. Keep the rows of one.")
-            choices.note(f"By {columns.name(group)} there are several series, which are shown end to end.")
-            return False
-    return True
 
 
 def _times(columns: Columns, rows: Rows, clocks: list[int]) -> tuple[str, ...] | None:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from hmmviz import InputError, read_sequences, read_series
+from hmmviz import InputError, PoissonHMM, read_sequences, read_series
 from hmmviz.files.read.opening import open_file
 from hmmviz.model.observations import decode
 from hmmviz.model.work import Work
@@ -109,6 +109,14 @@ def test_a_series(text, values, first_time):
     assert open_file(text.encode(), Work(SKY)).summary == f"A series of {len(values)} numbers."
 
 
+def test_a_model_of_numbers_gets_each_series():
+    model = PoissonHMM(["s"], [1], [[1]], [3])
+    data = b"id,day,calls\na,1,3\na,2,\nb,1,0\nb,2,7"
+    np.testing.assert_equal(read_sequences(data, model), [[3, np.nan], [0, 7]])
+    with pytest.raises(InputError, match=r"2\.5"):
+        read_sequences(b"1\n2.5", model)
+
+
 def test_a_series_by_its_header_or_position():
     data = b"Date,Open,Close\n2020-01-01,1.5,1.6\n2020-01-02,1.7,1.8"
     assert read_series(data, "close").values.tolist() == read_series(data, 2).values.tolist() == [1.6, 1.8]
@@ -124,7 +132,7 @@ def test_a_series_by_its_header_or_position():
         ("Year;Flow\n1871;1.120\n1872;963", "decimal or thousands"),
         ("year,flow\n1871,1120,5\n1872,963", "Line 2 has 3 cells"),
         ("date,v\n2020-01-03,1.5\n2020-01-02,3", "goes back in “date”"),
-        ("id,v\na,1.5\na,2\nb,3", "several series"),
+        ("id,v\na,1.5\na,2\nb,3", "holds 2 series"),
     ],
 )
 def test_a_bad_series_names_the_cause(text, cause):
