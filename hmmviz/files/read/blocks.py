@@ -12,7 +12,7 @@ from hmmviz.files.read.printouts import refuse_cut_short
 from hmmviz.files.read.rows import Sheet
 from hmmviz.files.read.titles import SOURCE_COLUMN, STATE_LIST, SYMBOL_LIST, TARGET_COLUMN, role_of, says
 from hmmviz.model.errors import InputError, quoted
-from hmmviz.model.limits import MAX_MATRIX_CELLS, MAX_MATRIX_ROWS
+from hmmviz.model.limits import MAX_MATRIX_CELLS, MAX_MATRIX_ROWS, MAX_STATES, MAX_SYMBOLS
 
 _SETTING = re.compile(r"\w+ ?[=:] \d+")
 
@@ -58,6 +58,8 @@ class Found:
 def blocks_of(sheet: Sheet, choices: Choices) -> Found:
     if (sheet.rows.filled > 0).sum() > MAX_MATRIX_ROWS or len(sheet.rows) * sheet.rows.width > MAX_MATRIX_CELLS:
         raise InputError(f"The table is past the limit of {MAX_MATRIX_ROWS:,} rows, or of {MAX_MATRIX_CELLS:,} cells.")
+    if sheet.rows.width > MAX_SYMBOLS + MAX_STATES:
+        raise InputError(f"The table is past the limit of {MAX_SYMBOLS:,} symbols.")
     refuse_cut_short(sheet)
     lines = [Line(number, cells) for number, cells in zip(sheet.rows.lines.tolist(), sheet.rows)]
     if not any(first.cells and second.cells for first, second in pairwise(lines)):

@@ -3,25 +3,43 @@
 import re
 from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
 from hmmviz.files.read.blocks import Block, Line
 from hmmviz.files.read.choices import Choices
-from hmmviz.files.read.labels import GAPS, all_among, counts_up, is_date, is_number, is_total, plain_label, positions
+from hmmviz.files.read.labels import (
+    GAPS,
+    PLAIN_NUMBER,
+    all_among,
+    counts_up,
+    is_date,
+    is_number,
+    is_total,
+    plain_label,
+    positions,
+)
 from hmmviz.files.read.matrix import Labels, Matrix
 from hmmviz.files.read.titles import is_start
 from hmmviz.model.errors import InputError, quoted
+from hmmviz.model.limits import MAX_STATES
 from hmmviz.model.probability import parse_number
 
+# Rows or columns for labels, the start and totals.
+MOST_MARGINS = 4
 LAST_COLUMNS = {"totals": "Totals", "entries": "Entries"}
 
 _ZEROS = ("", "-", "–", "—")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,](?!000)\d{3}")
 
+_plain_entry = lru_cache(maxsize=4096)(Fraction)
+
 
 def matrix_of(block: Block, choices: Choices) -> tuple[Matrix, str]:
     """The matrix, and the text in its corner."""
+    if min(len(block.body), len(block.body[0].filled)) > MAX_STATES + MOST_MARGINS:
+        raise InputError(f"The table is past the limit of {MAX_STATES} states.")
     header, body = _header_and_body(block)
     body = [_without_empty_shares(line) for line in body]
     label_column = _label_column(header, body)
@@ -173,6 +191,8 @@ def _refuse_thousands(body: list[Line], columns: list[int]) -> None:
 
 def entry(cell: str, line: int) -> Fraction:
     """A probability or a count."""
+    if PLAIN_NUMBER.fullmatch(cell) and cell[0] != "-":
+        return _plain_entry(cell)
     if is_date(cell):
         raise InputError(
             f"Line {line}: {quoted(cell)} is a date. A spreadsheet turns a fraction such as 1/3 into one: type =1/3."

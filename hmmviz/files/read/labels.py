@@ -11,7 +11,7 @@ from hmmviz.model.probability import parse_number
 GAPS = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "np.nan", "NULL", "null", "None"])
 
 # Nearly every number is one of these, and needs no parsing to tell.
-_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?(e[-+][0-9]{1,2})?")
+PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?(e[-+][0-9]{1,2})?")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 _MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
 _DATE = re.compile(rf"\d+([-/.])\d\d?\1\d+([ T]\d.*)?|\d\d?[-.] ?{_MONTH}|{_MONTH}-\d\d", re.IGNORECASE)
@@ -20,7 +20,7 @@ _NUMBERINGS = (("", 0), ("", 1), ("V", 1), ("X", 1), ("X", 0), ("Var", 1))
 
 
 def is_number(cell: str) -> bool:
-    if _PLAIN_NUMBER.fullmatch(cell):
+    if PLAIN_NUMBER.fullmatch(cell):
         return True
     try:
         parse_number(cell)

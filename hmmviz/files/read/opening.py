@@ -75,20 +75,23 @@ def open_file(data: bytes, current: Work, choices: Mapping[str, str] = MappingPr
 
 
 def _sheets_offer(sheets: Sequence[Sheet], current: Work, asked: Choices) -> Offer:
+    about_tables = Choices(asked.answers)
     try:
-        found = tables_in(sheets, Choices())
+        found = tables_in(sheets, about_tables)
     except InputError:
         found = None
     kinds = kinds_of(sheets, found, current.model)
     kind = asked.ask("kind", "Read it as", {kind: KINDS[kind] for kind in kinds})
     readers: dict[str, Callable[[], Offer]] = {
-        "tables": lambda: _tables(tables_in(sheets, asked), current, asked),
+        "tables": lambda: _tables(found or tables_in(sheets, asked), current, asked),
         "sequences": lambda: _sequences(sheet_passages(sheets, current.model, asked), current, asked),
         "series": lambda: _series(sheets, asked),
         "text": lambda: _sequences([prose_passage(sheets[0].text, asked)], current, asked),
     }
     as_written: list[Block] = [cells_preview(sheets[0].rows)]
     if kind == "tables" and found:
+        asked.note(*about_tables.notes)
+        asked.questions += about_tables.questions
         as_written = [matrix_preview(titled.matrix) for titled in found.matrices[:3]]
     return _attempt(readers[kind], f"{KINDS[kind]}.", as_written, asked)
 
