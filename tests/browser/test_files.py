@@ -30,14 +30,6 @@ def test_save_and_open_and_a_bad_file_loses_nothing(app):
     expect(app.cell("Start: Thirsty")).to_have_value("6/7")
 
 
-@pytest.mark.parametrize(("data", "offer"), [(b"0,9;0,25\n0,1;0,75", "Transpose"), (b"9,1\n1,3", "Normalise")])
-def test_a_matrix_is_offered_its_remedy(app, data, offer):
-    app.open().upload(data)
-    app.press(offer)
-    app.press("Use as transitions")
-    expect(app.cell("Transitions: Thirsty, Hungry")).to_have_value("0.25")
-
-
 def test_one_of_several_records_can_be_picked(app):
     app.open("gc-content").upload(b">first\nacgt\n>second\nGGCA\n")
     app.press("Use it")

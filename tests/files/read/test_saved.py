@@ -1,40 +1,15 @@
 """Files in the forms that people save and paste. `expected.json` has the right reading of each."""
 
-import json
-from pathlib import Path
-
-import numpy as np
 import pytest
 
-from hmmviz import HMM, InputError, load_model, read_matrix, read_sequences
+from hmmviz import InputError, load_model, read_matrix, read_sequences
 from hmmviz.examples import load_example
 from hmmviz.files.read.opening import open_file
-from hmmviz.model.observations import decode
 from hmmviz.model.work import Work
+from tests.files.read.expected import EXPECTED, SAVED, assert_is, cases, sequences_in
+from tests.files.read.writers import model_of
 
-SAVED = Path(__file__).parent / "saved"
-EXPECTED = json.loads((SAVED / "expected.json").read_text(encoding="utf-8"))
 EXAMPLES = [load_example(name).work for name in ("lunch", "casino", "land-of-oz")]
-
-
-def cases(key):
-    return [name for name, expected in EXPECTED.items() if key in expected]
-
-
-def model_of(symbols):
-    return HMM(["s"], symbols, [1], [[1]], [[1 / len(symbols)] * len(symbols)])
-
-
-def assert_is(model, expected):
-    states = expected.get("states", model.states)
-    assert sorted(model.states) == sorted(states)
-    order = [model.states.index(state) for state in states]
-    assert model.transitions[np.ix_(order, order)].tolist() == expected["transitions"]
-    assert model.initial[order].tolist() == expected.get("initial", [1 / len(states)] * len(states))
-    assert isinstance(model, HMM) == ("emissions" in expected)
-    if "emissions" in expected:
-        assert model.emissions[order].tolist() == expected["emissions"]
-        assert list(model.symbols) == expected.get("symbols", ["1", "2", "3"])
 
 
 @pytest.mark.parametrize("name", cases("model"))
@@ -61,8 +36,7 @@ def test_sequences(name):
     assert read_sequences(SAVED / name, model) == EXPECTED[name]["sequences"]
     for current in (Work(model), EXAMPLES[0], EXAMPLES[2]):
         work = open_file((SAVED / name).read_bytes(), current).work
-        sequences = [decode(work.model.alphabet, record.codes(work.model)) for record in work.sequences]
-        assert sequences == EXPECTED[name]["sequences"]
+        assert sequences_in(work) == EXPECTED[name]["sequences"]
 
 
 def test_fractions_that_became_dates_are_refused():
