@@ -3,6 +3,7 @@
 from hmmviz.algorithms.baum_welch import baum_welch, viterbi_training
 from hmmviz.algorithms.best_paths import best_paths
 from hmmviz.algorithms.counting import count_labelled, estimate_chain
+from hmmviz.algorithms.fitting import Fit, fit
 from hmmviz.algorithms.forward_backward import Trellis, backward, forward, log_likelihoods
 from hmmviz.algorithms.long_run import LongRun, long_run, n_step_matrix, state_forecast
 from hmmviz.algorithms.paths import Path, path_probability
@@ -26,6 +27,7 @@ __all__ = [
     "EXAMPLES",
     "HMM",
     "BestPath",
+    "Fit",
     "GaussianHMM",
     "ImpossibleSequence",
     "InputError",
@@ -48,6 +50,7 @@ __all__ = [
     "count_labelled",
     "estimate_chain",
     "example",
+    "fit",
     "forward",
     "load_model",
     "log_likelihoods",

@@ -22,3 +22,14 @@ NILE = np.array(column("nile", "flow"), float)
 WAITING = np.array(column("old-faithful", "waiting"), float)
 DURATIONS = np.array(column("old-faithful", "duration"), float)
 GROWTH = np.array(column("us-growth", "growth"), float)
+
+# A name, the values, the family, the states, and the best log-likelihood of 24 starts of hmmlearn without priors.
+BEST_KNOWN = [
+    ("earthquakes", EARTHQUAKES, "poisson", 2, -341.8787),
+    ("earthquakes", EARTHQUAKES, "poisson", 3, -328.5275),
+    ("the Nile", NILE, "gaussian", 2, -629.8045),
+    ("Old Faithful", WAITING, "gaussian", 2, -1092.3995),
+    ("Old Faithful", WAITING, "gaussian", 3, -1050.3262),
+    ("US growth", GROWTH, "gaussian", 2, -237.8242),
+    ("US growth", GROWTH, "gaussian", 3, -226.9881),
+]

@@ -51,6 +51,10 @@ class Categorical:
         return self.symbols
 
     @property
+    def centres(self) -> np.ndarray:
+        return self.numbers @ np.arange(len(self.symbols))
+
+    @property
     def tables(self) -> Mapping[TableName, Table]:
         return {"emissions": self.table}
 

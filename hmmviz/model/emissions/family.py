@@ -56,6 +56,10 @@ class Family(Protocol):
         """The names of the columns of `numbers`."""
 
     @property
+    def centres(self) -> np.ndarray:
+        """The mean of what each state emits, as `read` would give it."""
+
+    @property
     def tables(self) -> Mapping[TableName, Table]:
         """The parameters again if they are a table of exact probabilities, and otherwise nothing."""
 
