@@ -70,3 +70,13 @@ def test_a_matrix_is_mended_with_a_note_and_can_go_into_this_model(app, data, no
     app.press("Transitions of this model", role="radio")
     app.press("Use it")
     expect(app.cell("Transitions: Thirsty, Hungry")).to_have_value("0.25")
+
+
+def test_a_series_goes_to_learn_with_its_years_and_gaps(app):
+    rows = "".join(f"{1871 + year};{flow}\n" for year, flow in enumerate(["1120,5", "", "963", "1210", "NA", "813"]))
+    app.open().drop(f"The Nile at Aswan;\nyear;flow\n{rows}".encode())
+    app.press("Fit a model")
+    app.page.wait_for_url("**/learn?*")
+    work = saved_work(app.settle())
+    assert (work.model.family.name, work.record.observations) == ("gaussian", "1120.5 ? 963 1210 ? 813")
+    assert work.record.time_labels(work.model)[::5] == ("1871", "1876")

@@ -8,16 +8,17 @@ import numpy as np
 from hmmviz.algorithms.counting import estimate_chain
 from hmmviz.builders.from_data import counted_hmm, starting_hmm, with_symbols
 from hmmviz.files.read.choices import Choices
+from hmmviz.files.read.labels import is_number
 from hmmviz.files.read.sequences import state_codes, symbol_codes
 from hmmviz.files.read.symbols import Names, Passage
 from hmmviz.files.read.words import cut_passages, new_names
+from hmmviz.files.stored_sequences import LONGEST_NAME
 from hmmviz.model.errors import InputError, all_quoted
 from hmmviz.model.limits import check_length, check_names
 from hmmviz.model.models import HMM, Model
 from hmmviz.model.observations import decode
 from hmmviz.model.work import Record, Work
 
-LONGEST_RECORD_NAME = 200
 MODELS = {
     "current": "This model",
     "add": "This model, with the symbols added",
@@ -64,7 +65,7 @@ def _holding(
 ) -> Adopted:
     check_length(sum(map(len, sequences)), len(work.model.states))
     records = tuple(
-        Record.of(work.model, codes, passage.name[:LONGEST_RECORD_NAME], path)
+        Record.of(work.model, codes, passage.name[:LONGEST_NAME], path)
         for passage, codes, path in zip(passages, sequences, paths)
     )
     return Adopted(replace(work, sequences=records, selected=0), sequences, paths, is_new)
@@ -81,8 +82,8 @@ def _with_unknown_symbols(passages: Sequence[Passage], current: Work, error: Inp
         raise error
     sample = [cell for passage in passages[:100] for cell in passage.cells[:1000]]
     is_mostly_known = 2 * sum(map(symbols.has, sample)) >= len(sample)
-    uses = ["hmm", "chain", "current"]
-    if isinstance(model, HMM):
+    uses = ["hmm", "chain", "current"] if model.has_symbols else ["hmm", "chain"]
+    if isinstance(model, HMM) and model.has_symbols:
         uses.insert(2, "add")
     if all(passage.states for passage in passages):
         uses.insert(0, "counted")
@@ -100,7 +101,8 @@ def _with_unknown_symbols(passages: Sequence[Passage], current: Work, error: Inp
             f"Added {all_quoted(added)} to every emitting state, at about their share of the data, up to half."
         )
         return adopted(passages, replace(current, model=with_symbols(model, added, sequences)), choices)
-    choices.note(f"The present model lacks {all_quoted(added)}.")
+    if model.has_symbols:
+        choices.note(f"The present model lacks {all_quoted(added)}.")
     return _with_new_model(passages, use, choices)
 
 
@@ -134,11 +136,12 @@ def remedies(text: str, current: Work) -> list[tuple[str, Work]]:
     symbols = Names(model.alphabet)
     passages = _cut(passages, model, Choices())
     added = new_names([passages[0].cells], symbols)
-    if not added:
+    # Among numbers, a word is a slip.
+    if not added or (not model.has_symbols and any(map(is_number, added))):
         return []
     offers = []
     try:
-        if isinstance(model, HMM):
+        if isinstance(model, HMM) and model.has_symbols:
             check_names((), (*model.symbols, *added))
             (codes,) = symbol_codes(passages, (*model.symbols, *added), len(model.states))
             larger = with_symbols(model, added, [codes])

@@ -13,7 +13,16 @@ from hmmviz.files.read.sequences import sheet_passages
 from hmmviz.files.read.series import series_in
 from hmmviz.files.read.symbols import Names, whole_number
 from hmmviz.files.read.tables import Tables
-from hmmviz.files.read.titles import GROUP_COLUMN, TARGET_COLUMN, TIME_COLUMN, names_a_column, role_of, says
+from hmmviz.files.read.titles import (
+    COUNT_COLUMN,
+    GROUP_COLUMN,
+    SYMBOL_COLUMN,
+    TARGET_COLUMN,
+    TIME_COLUMN,
+    names_a_column,
+    role_of,
+    says,
+)
 from hmmviz.files.read.words import is_prose
 from hmmviz.model.errors import InputError
 from hmmviz.model.limits import MAX_STATES
@@ -52,6 +61,10 @@ def kinds_of(sheets: Sequence[Sheet], tables: Tables | None, model: Model) -> li
     could_be_counts = bool(tables and not any(is_vector(titled.matrix) for titled in tables.matrices))
     ranked: list[tuple[str, bool]] = [
         ("tables", is_model),
+        (
+            "series",
+            is_series and are_whole and not are_words and (_is_headed_as_counts(heads) or not model.has_symbols),
+        ),
         ("sequences", is_readable and not (tables and _has_own_labels(tables))),
         ("text", is_prose(sheets[0].text)),
         ("tables", bool(tables and _is_likely_counts(tables))),
@@ -71,6 +84,11 @@ def _observed_cells(heads: Sequence[Sheet], model: Model) -> list[str]:
         return []
     cells = (cell for passage in passages for cell in passage.cells[:SAMPLE])
     return list(islice(filterfalse(Names(model.alphabet).is_gap, cells), 5 * SAMPLE))
+
+
+def _is_headed_as_counts(heads: Sequence[Sheet]) -> bool:
+    cells = [cell for row in heads[0].rows[:3] for cell in row[:SAMPLE]]
+    return any(says(COUNT_COLUMN, cell) for cell in cells) and not any(says(SYMBOL_COLUMN, cell) for cell in cells)
 
 
 def _is_series(heads: Sequence[Sheet]) -> bool:

@@ -12,13 +12,12 @@ from hmmviz.files.read.grouping import column_passages, group_column
 from hmmviz.files.read.labels import counts_up, is_number, is_numbering
 from hmmviz.files.read.symbols import Names, Passage
 from hmmviz.files.read.titles import GROUP_COLUMN, STATE_COLUMN, SYMBOL_COLUMN
-from hmmviz.files.read.words import are_runs
+from hmmviz.files.read.words import LONGEST_WORD, are_runs
 from hmmviz.model.limits import check_sequence_count
 
 ACROSS = "rows"
 DOWN = "columns"
 JOINING = {"apart": "A sequence each", "joined": "One sequence"}
-LONGEST_NEW_NAME = 14
 
 _SEVERAL_COLUMNS = "Several columns could hold the symbols. Head one “symbol”, and any true states “state”."
 _ROW_NUMBERS = "The first column may be row numbers or symbols. Head the right column “symbol”."
@@ -170,7 +169,7 @@ def _holds_sequences(columns: Columns, position: int, symbols: Names, choices: C
     if any(map(symbols.has, cells)):
         return False
     is_alone = len(cells) == 1 and not columns.header
-    is_long = median(map(len, cells)) > LONGEST_NEW_NAME or are_runs(cells) or position in columns.headed(GROUP_COLUMN)
+    is_long = median(map(len, cells)) > LONGEST_WORD or are_runs(cells) or position in columns.headed(GROUP_COLUMN)
     return is_alone or (is_long and len(set(cells)) == len(cells))
 
 

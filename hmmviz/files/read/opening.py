@@ -17,6 +17,7 @@ from hmmviz.files.read.rosalind import is_rosalind, read_rosalind
 from hmmviz.files.read.rows import Sheet
 from hmmviz.files.read.sequences import sheet_passages
 from hmmviz.files.read.series import series_in
+from hmmviz.files.read.series_work import with_series
 from hmmviz.files.read.sheets import sheets_of, text_of
 from hmmviz.files.read.symbols import Names, Passage
 from hmmviz.files.read.tables import Tables, tables_in
@@ -28,17 +29,13 @@ from hmmviz.model.table import TITLES
 from hmmviz.model.work import Work
 from hmmviz.text.document import Block, counted, listed
 
-ONLY_SYMBOLS = (
-    "The app's pages take symbols, and this is a series of numbers. "
-    "The library takes series: read it with hmmviz.read_series, and fit it with hmmviz.fit."
-)
-
 
 @dataclass(frozen=True)
 class Offer:
     """One reading of a file. `work` is the whole result, or None with a `problem`; `questions` lead to other readings.
 
     `notes` say what was skipped, added or assumed. `at_once` is for a model file, which has only one reading.
+    With `is_to_fit`, the model only stands in for one to be fitted.
     `iterations` is how many a Rosalind problem asks for.
     """
 
@@ -50,6 +47,7 @@ class Offer:
     questions: Sequence[Question] = ()
     at_once: bool = False
     is_new_model: bool = False
+    is_to_fit: bool = False
     iterations: int | None = None
 
 
@@ -85,7 +83,7 @@ def _sheets_offer(sheets: Sequence[Sheet], current: Work, asked: Choices) -> Off
     readers: dict[str, Callable[[], Offer]] = {
         "tables": lambda: _tables(found or tables_in(sheets, asked), current, asked),
         "sequences": lambda: _sequences(sheet_passages(sheets, current.model, asked), current, asked),
-        "series": lambda: _series(sheets, asked),
+        "series": lambda: _series(sheets, current, asked),
         "text": lambda: _sequences([prose_passage(sheets[0].text, asked)], current, asked),
     }
     as_written: list[Block] = [cells_preview(sheets[0].rows)]
@@ -110,6 +108,8 @@ def _described(model: Model) -> str:
     states = counted(len(model.states), "state")
     if not isinstance(model, HMM):
         return f"A chain of {states}."
+    if not model.has_symbols:
+        return f"A {model.family.name.title()} HMM of {states}."
     return f"An HMM of {states} and {counted(len(model.symbols), 'symbol')}."
 
 
@@ -138,7 +138,13 @@ def _sequences(passages: Sequence[Passage], current: Work, asked: Choices) -> Of
     return Offer(summary, result.work, preview=preview, is_new_model=result.is_new_model)
 
 
-def _series(sheets: Sequence[Sheet], asked: Choices) -> Offer:
-    series = series_in(sheets, asked)[0]
-    summary = f"A series of {counted(len(series.values), 'number')}."
-    return Offer(summary, problem=ONLY_SYMBOLS, preview=[series_preview(series)])
+def _series(sheets: Sequence[Sheet], current: Work, asked: Choices) -> Offer:
+    found = series_in(sheets, asked)
+    total = counted(sum(len(series.values) for series in found), "number")
+    summary = f"{len(found):,} series, with {total} in all." if len(found) > 1 else f"A series of {total}."
+    preview = [series_preview(found)]
+    try:
+        work, is_new = with_series(found, current, asked)
+    except InputError as error:
+        return Offer(summary, problem=str(error), preview=preview)
+    return Offer(summary, work, preview=preview, is_new_model=is_new, is_to_fit=is_new)

@@ -91,6 +91,13 @@ def roles_of(matrices: list[Titled], choices: Choices) -> dict[TableName, Titled
     return roles
 
 
+def _has_own_columns(matrix: Matrix) -> bool:
+    """A symbol or two may be named like a state, as E is in a profile."""
+    columns = matrix.column_labels or ()
+    shared = [place for place in positions(columns, matrix.row_labels or ()) if place is not None]
+    return is_numbering(columns) or 2 * len(shared) < len(columns)
+
+
 def _is_row_of_one_state(matrix: Matrix, moves: Titled | None) -> bool:
     states = moves.matrix.row_labels if moves else None
     return matrix.height == 1 and bool(states and matrix.row_labels and all_among(matrix.row_labels, states))
@@ -104,7 +111,7 @@ def _suited(role: TableName, free: list[Titled], roles: dict[TableName, Titled])
     tables = [titled for titled in free if titled not in vectors]
     named = [titled for titled in tables if names_states_twice(titled.matrix)]
     if role == "emissions":
-        return [titled for titled in tables if titled not in named or is_numbering(titled.matrix.column_labels or "x")]
+        return [titled for titled in tables if titled not in named or _has_own_columns(titled.matrix)]
     possible = named or [titled for titled in tables if could_be_transitions(titled.matrix)]
     return [titled for titled in possible if titled.matrix.height == titled.matrix.width] or possible
 

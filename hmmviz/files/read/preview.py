@@ -9,6 +9,7 @@ from hmmviz.files.read.matrix import Matrix
 from hmmviz.files.read.rows import Rows
 from hmmviz.files.read.series import Series
 from hmmviz.model.models import Model
+from hmmviz.model.names import MISSING
 from hmmviz.model.observations import decode
 from hmmviz.model.table import TITLES, TableName
 from hmmviz.text.document import Block, Grid
@@ -67,11 +68,15 @@ def sequences_preview(adopted: Adopted) -> Grid:
     return _grid(["", *map(str, range(1, max(map(len, rows))))], rows)
 
 
-def series_preview(series: Series) -> Grid:
-    values = series.values[: ROWS + 1]
-    times = series.times or [str(time + 1) for time in range(len(values))]
-    rows = [[time, "?" if np.isnan(value) else show(value, 9)] for time, value in zip(times, values.tolist())]
-    return _grid(["", series.name or "value"], rows)
+def series_preview(found: Sequence[Series]) -> Grid:
+    """A row for each series. A lone one stands under its times."""
+    rows = []
+    for series in found[: ROWS + 1]:
+        values = series.values[: COLUMNS + 1].tolist()
+        rows.append([series.name, *(MISSING if np.isnan(value) else show(value, 7) for value in values)])
+    positions = [str(position) for position in range(1, max(map(len, rows)))]
+    times = found[0].times if len(found) == 1 else None
+    return _grid(["", *(times or positions)[: COLUMNS + 1]], rows)
 
 
 def cells_preview(rows: Rows) -> Grid:

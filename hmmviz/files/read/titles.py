@@ -22,6 +22,7 @@ TIME_COLUMN = _words(
     r"|week|day|hour|unnamed \d+"
 )
 RISING_COLUMN = _words(r"t|time ?(step|stamp)?|step|position|pos|date ?(time)?|year")
+COUNT_COLUMN = _words(r"(.* )?(counts?|cases|events)|n|num(ber)? .*")
 # What R and MATLAB call a column that has no name.
 DEFAULT_COLUMN = _words(r"x|v1|var1")
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from statistics import median_high
 
 from hmmviz.files.read.choices import Choices
 from hmmviz.files.read.symbols import Names, Passage
@@ -12,6 +13,7 @@ from hmmviz.model.names import MISSING
 PIECES = {"words": "Words", "letters": "Letters"}
 SPACE = "_"
 PROSE_SAMPLE = 5000
+LONGEST_WORD = 14
 
 _BETWEEN_WORDS = re.compile(r"(?:[\s,;|→]|[-=]+>)+")
 _PUNCTUATION = "[](){}'\"“”‘’.:!"
@@ -50,7 +52,7 @@ def is_run_of_letters(cells: Sequence[str], known: Names) -> bool:
     return (
         is_lone
         or (len(set(words)) == len(words) and are_runs(words))
-        or all(len(word) > 12 for word in words[:-1] or words)
+        or median_high(map(len, words)) > LONGEST_WORD
         or (known.are_letters and known.resembles("".join(words)))
     )
 

@@ -18,6 +18,7 @@ from hmmviz.ui.session.visitor import Opening, Visitor
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.controls import Control, Item, Row, Words, button, picker, say
 from hmmviz.views.learn import holding, settings
+from hmmviz.views.learn.handover import open_and_fit
 from hmmviz.views.pages import HOME, VIEWS
 
 LABEL = "Open"
@@ -47,7 +48,9 @@ def menu(visitor: Visitor) -> list[Item]:
         file,
         pasted,
         button("Read it", partial(_take_pasted, visitor), primary=True),
-        say("A model, its tables, counts, sequences or text. You see how it was read before anything changes."),
+        say(
+            "A model, its tables, sequences, text or numbers. You see how it was read before anything changes."
+        ),
     ]
 
 
@@ -109,7 +112,8 @@ def _preview(visitor: Visitor, opening: Opening) -> list[Item]:
     items.append(Words([*offer.preview, *(paragraph(note, tone="muted") for note in offer.notes)]))
     if offer.work is None:
         return [*items, say(offer.problem, "warning"), back]
-    return [*items, Row([button("Use it", partial(_use, visitor, offer), primary=True), back])]
+    label, action = ("Fit a model", _fit) if offer.is_to_fit else ("Use it", _use)
+    return [*items, Row([button(label, partial(action, visitor, offer), primary=True), back])]
 
 
 def _question(visitor: Visitor, opening: Opening, question: Question) -> Control:
@@ -120,6 +124,12 @@ def _question(visitor: Visitor, opening: Opening, question: Question) -> Control
     return picker(
         f"reading {question.key}", question.label, question.options, question.chosen, answer, kind, titled=True
     )
+
+
+def _fit(visitor: Visitor, offer: Offer) -> Change:
+    assert offer.work
+    _close(visitor)
+    return open_and_fit(offer.work)
 
 
 def _use(visitor: Visitor, offer: Offer) -> None:

@@ -9,13 +9,24 @@ from pathlib import Path
 
 import pytest
 
-from hmmviz import InputError, example, forward, load_model, read_matrix, read_sequences, read_series
+from hmmviz import (
+    GaussianHMM,
+    InputError,
+    PoissonHMM,
+    example,
+    forward,
+    load_model,
+    read_matrix,
+    read_sequences,
+    read_series,
+)
 from hmmviz.files.read.opening import open_file, remedies
 from hmmviz.model import limits
 from hmmviz.model.work import Record, Work
 
 LUNCH = Work(example("lunch"), (Record("Burger Soda"),))
 CASINO = Work(example("casino"))
+COUNTS = Work(PoissonHMM(["s"], [1], [[1]], [3]))
 SAVED = sorted(
     path for path in (Path(__file__).parent / "saved").glob("[a-z]*") if path.suffix not in (".xlsx", ".json")
 )
@@ -72,6 +83,43 @@ def test_the_observations_box_has_the_same_remedies():
     assert added.record.observations == new.record.observations == "Burger Pizza"
     assert new.model.symbols == ("Burger", "Pizza")
     assert remedies("XYYXZ", LUNCH)[1][1].model.symbols == ("X", "Y", "Z")
+
+
+def test_wrapped_records_of_other_letters_are_letters():
+    offer = opened(">one\nMVLSPADKTNVKAAWGKVGA\nHAG\n>two\nMVHLTPEEKSAVTALWGKVN\nVD")
+    assert observations(offer) == ["MVLSPADKTNVKAAWGKVGAHAG", "MVHLTPEEKSAVTALWGKVNVD"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "values", "times"),
+    [
+        ("Floods;\nyear;count\n1871;3\n1872;\n1873;6", PoissonHMM, "3 ? 6", ("1871", "1872", "1873")),
+        ("quarter,growth\n1984Q2,1.5\n1984Q3,-0.25", GaussianHMM, "1.5 -0.25", ("1984Q2", "1984Q3")),
+    ],
+)
+def test_a_series_is_offered_a_fit_with_its_times(text, kind, values, times):
+    offer = opened(text, CASINO)
+    assert offer.is_to_fit and type(offer.work.model) is kind
+    assert (observations(offer), offer.work.record.time_labels(offer.work.model)) == ([values], times)
+    assert type(opened(text, CASINO, family="gaussian").work.model) is GaussianHMM
+
+
+def test_a_series_can_go_to_the_present_model_of_numbers():
+    offer = opened("id,calls\na,3\na,1\nb,6\nb,2", COUNTS, family="current")
+    assert not offer.is_to_fit and offer.work.model == COUNTS.model
+    assert [(record.name, record.observations) for record in offer.work.sequences] == [("a", "3 1"), ("b", "6 2")]
+    assert "2.5" in opened("calls\n1\n2.5", COUNTS, family="current").problem
+
+
+def test_words_leave_a_model_of_numbers_for_a_new_one():
+    assert opened("sun fog sun", COUNTS).work.model.symbols == ("sun", "fog")
+    assert [label for label, _ in remedies("sun fog sun", COUNTS)] == ["Make a new model for this data"]
+    assert remedies("3 l 6", COUNTS) == []
+
+
+def test_a_constant_series_is_shown_with_the_reason_that_it_cannot_be_fitted():
+    offer = opened("flow\n2.5\n2.5\n2.5")
+    assert offer.work is None and "2.5" in offer.problem and offer.preview
 
 
 def test_running_text_is_letters_or_words():

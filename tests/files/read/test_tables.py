@@ -111,6 +111,11 @@ def test_a_start_row_is_the_start():
     assert (model.initial.tolist(), model.is_silent.tolist()) == ([1, 0, 0], [True, False, True])
 
 
+def test_a_symbol_may_be_named_like_a_state():
+    model = loaded("\tM\tE\nM\t.5\t.5\nE\t0\t0\n--------\n\tC\tD\tE\nM\t.5\t.25\t.25\nE\t0\t0\t0")
+    assert (model.symbols, model.is_end.tolist()) == (("C", "D", "E"), [False, True])
+
+
 def test_a_state_may_be_named_like_a_total():
     assert loaded(",Some,All\nSome,9,1\nAll,3,7").transitions.tolist() == MOVES
     assert loaded(",Some,All\nSome,.5,.5\nAll,.5,.5").states == ("Some", "All")
