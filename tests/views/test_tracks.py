@@ -113,6 +113,13 @@ def test_digits_are_a_setting_and_the_arithmetic_keeps_them_all():
     assert "0.018744" in tab.text("arithmetic")
 
 
+def test_the_posterior_can_be_switched_on_and_off():
+    assert "posterior" not in Reader(Tab("casino").set("Posterior", False).figure("tracks")).tracks
+    tab = Tab("earthquakes")
+    assert list(Reader(tab.figure("tracks")).tracks) == ["observed", "forward", "viterbi"]
+    assert "posterior" in Reader(tab.set("Posterior", True).figure("tracks")).tracks
+
+
 def test_the_download_has_every_table():
     tab = Tab("two-coins")
     smoothed = posterior(tab.model, tab.work.record.observations).smoothed

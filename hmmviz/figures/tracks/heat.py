@@ -32,6 +32,7 @@ LOWEST_DIVIDED_ROW = 6
 LEAST_FOR_A_PERCENT = 26
 LEAST_FOR_A_BOX = 46
 LEAST_FOR_A_RUN = 4
+LEAST_FOR_A_BOLD_RUN = 12
 SMALLEST_MARK = 6
 # Of a column's width: Viterbi's boxes leave room for the pointers.
 BOX_WIDTH = 0.8
@@ -180,7 +181,9 @@ class _Drawing:
 
     @lazy
     def levels(self) -> np.ndarray:
-        return np.where(self.is_filled, levels_of(self.shares, len(self.heat.all_rows)), UNFILLED)
+        all_rows = self.heat.all_rows
+        levels = levels_of(self._all_shares[all_rows])[np.searchsorted(all_rows, self.rows)]
+        return np.where(self.is_filled, levels, UNFILLED)
 
     def _hues(self) -> list[str]:
         """With groups, each row has its group's."""
@@ -277,9 +280,7 @@ class _Drawing:
         cells = (Cell(int(times[n]), state) for state, start, stop in runs.each() for n in (start, stop - 1))
         points = [self.grid.centre(cell) for cell in cells if cell in self.grid]
         if points:
-            is_crowded = (
-                len(runs.values) * 3 * LEAST_FOR_A_RUN > self.frame.width or self.row_height < LOWEST_DIVIDED_ROW
-            )
+            is_crowded = len(runs.values) * LEAST_FOR_A_BOLD_RUN > self.frame.width
             if not is_crowded:
                 self.frame.canvas.stroke(points, PAPER, width=4.5, layer=1)
             self.frame.canvas.stroke(points, LIT, width=1.2 if is_crowded else 2.5, layer=2)

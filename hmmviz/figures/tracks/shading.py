@@ -1,5 +1,6 @@
 """From shares of a column to shades and to rough numbers."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,6 +17,8 @@ ZERO = 1
 LEVELS = 21
 # As many as a picture's palette has room for.
 MOST_HUES = 12
+# Among more rows than this every share is small, so each column's largest gets the strongest shade.
+MOST_PLAIN_ROWS = 8
 # Opacities, so that they suit both themes. Under numbers the shades are paler.
 UNFILLED_OPACITY = 0.05
 ZERO_OPACITY = 0.05
@@ -24,10 +27,14 @@ STRONGEST_UNDER_NUMBERS = 0.48
 _PERCENTS = np.array(["<1%", *(f"{percent}%" for percent in range(1, 100)), ">99%", "100%"])
 
 
-def levels_of(shares: np.ndarray, rows: int) -> np.ndarray:
-    """The more rows share a column, the more a small share is strengthened."""
-    power = max((2 / max(rows, 2)) ** 0.5, 0.5)
-    above_zero = ZERO + 1 + np.rint(shares**power * (LEVELS - ZERO - 2)).astype(int)
+def levels_of(shares: np.ndarray) -> np.ndarray:
+    """Of [row, column]. The more rows share a column, the more a small share is strengthened."""
+    if len(shares) > MOST_PLAIN_ROWS:
+        largest = shares.max(axis=0)
+        strengths = (shares / np.where(largest > 0, largest, 1)) ** 0.75
+    else:
+        strengths = shares ** math.sqrt(2 / max(len(shares), 2))
+    above_zero = ZERO + 1 + np.rint(strengths * (LEVELS - ZERO - 2)).astype(int)
     return np.where(shares > 0, above_zero, ZERO)
 
 

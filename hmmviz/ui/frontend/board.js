@@ -35,6 +35,6 @@ export class Board {
     }
     setChildren(this.grid, [...this.panels.values()].map((panel) => panel.root));
     for (const data of frame) this.panels.get(data.key).update(data, this.look);
-    if (this.panels.has("step")) fitInWindow(this.panels.get("step"));
+    fitInWindow(this.panels);
   }
 }

@@ -85,7 +85,7 @@ class Selection:
         table = table_of(self.context, "forward" if is_filtered else "posterior")
         given = "given the past" if is_filtered else "given everything"
         shares = Shares(table).columns(self.time, self.time + 1)[:, 0]
-        return shares, f"at {self.time:,}, {given}"
+        return shares, f"at {self.zoom.label(self.time)}, {given}"
 
     def marks(self, algorithm: str) -> Marks:
         explanation = self.explanation

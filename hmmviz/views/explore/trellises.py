@@ -1,5 +1,7 @@
 """Both trellises: side by side if they fit as numbers, and otherwise as tracks."""
 
+import math
+from dataclasses import replace
 from functools import partial
 
 from hmmviz.algorithms.viterbi import BestPath
@@ -8,9 +10,14 @@ from hmmviz.figures.tracks.figure import tracks_height
 from hmmviz.figures.tracks.frame import Track
 from hmmviz.figures.tracks.heat import Heat
 from hmmviz.figures.tracks.observed import observed_track
+from hmmviz.model.models import HMM
+from hmmviz.teaching.notation import LOG_NAMES
 from hmmviz.teaching.solution import ALGORITHMS
 from hmmviz.text.document import Inline, plain_text
+from hmmviz.text.numbers import show_log
+from hmmviz.views.core.controls import toggle
 from hmmviz.views.core.panels import Panel, heading
+from hmmviz.views.core.settings import Flag, declare
 from hmmviz.views.explore.selection import Selection
 from hmmviz.views.shared.paths import path_text
 from hmmviz.views.shared.results import table_of
@@ -32,6 +39,10 @@ NUMBERS_HEIGHT = 0.225
 LOWEST_ROW = 12
 GOOD_ROW = 19
 TALL_ROW = 34
+# A total whose natural log is past this gets that beside it.
+LARGE_LOG = 50
+
+HAS_POSTERIOR = declare(Flag(key="tracks.posterior", label="Posterior"))
 
 
 def trellis_panels(selection: Selection, room: int, spare: int) -> list[Panel]:
@@ -53,6 +64,7 @@ def trellis_panels(selection: Selection, room: int, spare: int) -> list[Panel]:
         title=heading("Trellises", extent(selection.zoom)),
         height=min(height, tracks_height(tracks, TALL_ROW)),
         cursor=selection.time,
+        controls=[toggle(context, _posterior_switch(context.hmm))] if selection.best else [],
         table=lambda: trellis_rows(*tables),
         on_cell=selection.pick,
         on_time=selection.pick_time,
@@ -75,6 +87,12 @@ def _numbers(selection: Selection, algorithm: str, height: int) -> Panel:
     )
 
 
+def _posterior_switch(model: HMM) -> Flag:
+    """It starts on where there is room. A series of numbers takes that room for itself."""
+    has_room = model.has_symbols and len(model.states) <= MOST_STATES_WITH_POSTERIOR
+    return replace(HAS_POSTERIOR, default=has_room or bool(model.groups))
+
+
 def _tracks(selection: Selection) -> list[Track]:
     context = selection.context
     model = context.hmm
@@ -94,7 +112,7 @@ def _tracks(selection: Selection) -> list[Track]:
             marks=selection.marks(algorithm),
         )
         tracks.append(heat)
-    if best and (model.groups or len(model.states) <= MOST_STATES_WITH_POSTERIOR):
+    if best and context[_posterior_switch(model)]:
         marks = selection.marks("posterior")
         tracks.append(posterior_track(context, bool(model.groups), aside="given all the observations", marks=marks))
     return tracks
@@ -102,7 +120,10 @@ def _tracks(selection: Selection) -> list[Track]:
 
 def _total(selection: Selection, algorithm: str, has_path: bool = True) -> list[Inline]:
     context = selection.context
-    total = total_text(table_of(context, algorithm), context[SCALE])
+    table = table_of(context, algorithm)
+    total = total_text(table, context[SCALE])
+    if context[SCALE] not in LOG_NAMES and LARGE_LOG < abs(table.log_probability) < math.inf:
+        total.append(f", whose ln is {show_log(table.log_probability)}")
     best = selection.best
     if algorithm != "viterbi":
         return total

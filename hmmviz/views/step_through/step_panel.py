@@ -31,6 +31,8 @@ FORMULA_HEIGHT = 48
 TERM_WIDTH = 230
 MOST_TERMS = 5
 LOWEST_TABLE = 130
+# A presenter's toolbar has no captions.
+PRESENTERS_GAIN = 30
 ROW_HEIGHT = 40
 TALLEST_ROW = 64
 
@@ -42,7 +44,8 @@ STEP_START = declare(Whole(key="step.start", default=-1, low=-1, lapses_with=_WI
 
 def _room(context: Context) -> int:
     """For the table and the lines of arithmetic together."""
-    return context.screen.share(1) - CONTROLS_HEIGHT - PANEL_FRAME - WORDS_HEIGHT
+    gained = PRESENTERS_GAIN if context[PRESENTER] else 0
+    return context.screen.share(1) + gained - CONTROLS_HEIGHT - PANEL_FRAME - WORDS_HEIGHT
 
 
 def _line_height(context: Context) -> int:
