@@ -9,12 +9,16 @@ const LEAST_DRAG = 5;
 const WHEEL_RATE = 0.004;
 const LARGEST_WHEEL_STEP = 120;
 const PIXELS_A_LINE = 30;
+const WHEEL_PAUSE = 250;
 const KEY_FACTOR = 2;
 const KEY_PAN = 0.5;
 const NARROWEST_THUMB = 24;
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const lengthOf = ([start, stop]) => stop - start;
+
+let lastScroll = -Infinity;
+addEventListener("scroll", (event) => (lastScroll = event.timeStamp), true);
 
 export class Zoom {
   standIn = element("div", { className: "hmm-stand-in", hidden: true });
@@ -25,6 +29,7 @@ export class Zoom {
   root = element("div", { className: "hmm-timeline", hidden: true }, this.standIn, this.brush, this.cursor.root, this.bar);
   pointers = new Map();
   gesture = null;
+  lastWheel = -Infinity;
 
   constructor(panel) {
     this.panel = panel;
@@ -42,7 +47,7 @@ export class Zoom {
 
   // After every answer, whether or not the figure changed.
   update() {
-    const { plot, data, frame } = this.panel;
+    const { plot, data } = this.panel;
     const before = this.guide;
     this.guide = data.figure && plot.layout?.meta?.timeline;
     this.root.hidden = !this.guide;
@@ -52,7 +57,7 @@ export class Zoom {
       const hasJumped = before && String(this.asked) !== String(this.guide.times);
       // A segment that was clicked may lie far below its tracks.
       if (hasJumped && !this.panel.root.closest(".hmm-board").querySelector(".hmm-player:not([hidden])")) {
-        frame.scrollIntoView({ block: "nearest" });
+        this.panel.root.scrollIntoView({ block: "nearest" });
       }
       this.view = this.asked = this.guide.times;
     }
@@ -121,8 +126,11 @@ export class Zoom {
     const unit = event.deltaMode ? PIXELS_A_LINE : 1;
     const [across, down] = (event.shiftKey ? [event.deltaX || event.deltaY, 0] : [event.deltaX, event.deltaY]).map((n) => n * unit);
     const isPan = Math.abs(across) > Math.abs(down);
-    // With nothing left to zoom out of, the wheel scrolls the page.
-    if (lengthOf(this.view) >= lengthOf(this.guide.whole) && (isPan || down > 0)) return;
+    // With nothing left to zoom out of, the wheel scrolls the page. One turn of it keeps to what it began with.
+    const isAtEnd = lengthOf(this.view) >= lengthOf(this.guide.whole) && (isPan || down > 0);
+    const isZooming = event.timeStamp - this.lastWheel < WHEEL_PAUSE;
+    if (!isZooming && (isAtEnd || event.timeStamp - lastScroll < WHEEL_PAUSE)) return;
+    this.lastWheel = event.timeStamp;
     event.preventDefault();
     const step = clamp(down, -LARGEST_WHEEL_STEP, LARGEST_WHEEL_STEP);
     if (isPan) this.pan(across / this.guide.width);

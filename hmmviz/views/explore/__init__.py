@@ -39,6 +39,8 @@ LOWEST_DIAGRAM = 190
 LOWEST_TRELLISES = 260
 DIAGRAM_BELOW = 340
 STATES_OF_A_SMALL_DIAGRAM = 4
+# From this length on, the segments matter more than the diagram.
+LONG_SEQUENCE = 1000
 
 
 def board(context: Context) -> Board:
@@ -67,7 +69,9 @@ def _hidden_board(context: Context) -> Board:
     if rest >= lowest:
         rest = min(rest, context.screen.share(DIAGRAM_HEIGHT, least=lowest))
         return Board([*_model_panels(context, rest, selection), *results, *segments], selection.lit)
-    return Board([*results, *_model_panels(context, DIAGRAM_BELOW, selection), *segments], selection.lit)
+    model = _model_panels(context, DIAGRAM_BELOW, selection)
+    below = [*segments, *model] if context.length >= LONG_SEQUENCE else [*model, *segments]
+    return Board([*results, *below], selection.lit)
 
 
 def _model_panels(context: Context, height: int, selection: Selection | None = None) -> list[Panel]:

@@ -24,7 +24,7 @@ from hmmviz.views.shared.zoom import Zoom, readable_length
 HEADER = ("start", "end", "length")
 ROWS_A_TABLE = 8
 # In pixels.
-TABLE_WIDTH = 310
+TABLE_WIDTH = 285
 
 OF = declare(Choice(key="segments.of", label="Segments of", options={"groups": "Groups", "states": "States"}))
 ORDERS = {"position": "In order", "longest": "Longest first", "shortest": "Shortest first"}
@@ -95,10 +95,10 @@ def segments_panel(context: Context, best: BestPath, zoom: Zoom, span: int = COL
     if count > ROWS_A_TABLE:
         controls.append(select(context, ORDER))
     if page.high > 1:
-        controls.append(number(context, page))
+        controls.append(number(context, page, width=64))
     if model.has_symbols and is_biological(model.symbols):
         controls.append(download("BED", "segments.bed", lambda: segments.bed(context.work.record.name)))
-    pages = f", on {page.high:,} pages" if page.high > 1 else ""
+    pages = f", page {context[page]:,} of {page.high:,}" if page.high > 1 else ""
     return Panel(
         key="segments",
         title=heading("Segments", f"{counted(count, 'run')} of the best path{pages}; click one to go there"),

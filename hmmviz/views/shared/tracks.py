@@ -33,6 +33,10 @@ def shares_of(context: Context, table: CellTable, by_group: bool = False) -> Sha
 
 
 def path_track(key: str, label: str, model: HMM, path: np.ndarray) -> Ribbon:
+    """By group, if the states have groups."""
+    if model.groups:
+        grouping = model.grouping
+        return Ribbon(key, label, grouping.of_state[path], grouping.names, grouping.colours)
     return Ribbon(key, label, path, model.states, model.colours)
 
 
