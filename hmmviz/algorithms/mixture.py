@@ -7,7 +7,6 @@ import numpy as np
 
 from hmmviz.algorithms.statistics import expected_totals
 from hmmviz.model.emissions.numeric import NumericFamily
-from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
 from hmmviz.model.ranges import Range, known_values
 
@@ -28,10 +27,8 @@ class Mixture:
     @staticmethod
     def of(model: HMM, length: int) -> "Mixture":
         """For sequences of this length or, if the model has an end, of at most this length."""
-        if model.numeric is None:
-            raise InputError("This needs a model that emits numbers.")
         times, _ = expected_totals(model, length)
-        return Mixture(model.numeric, times / (times.sum() or 1))
+        return Mixture(model.require_numbers(), times / (times.sum() or 1))
 
     @property
     def emitting(self) -> np.ndarray:

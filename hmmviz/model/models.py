@@ -312,6 +312,11 @@ class HMM(Model):
     def reading(self) -> Hashable:
         return type(self.family), self.alphabet
 
+    def require_numbers(self) -> NumericFamily:
+        if self.numeric is None:
+            raise ModelError("This needs a model that emits numbers.")
+        return self.numeric
+
     def require_symbols(self) -> None:
         if not self.has_symbols:
             raise NoSymbols(f"This needs a model that emits symbols, and this {self.family.name} model emits numbers.")

@@ -50,6 +50,10 @@ class Gaussian(NumericFamily):
         normal = NormalDist(self.means[state], self.sds[state])
         return np.fromiter(map(normal.inv_cdf, shares.tolist()), float, len(shares))
 
+    def cumulative(self, state: int, values: np.ndarray) -> np.ndarray:
+        scores = (self.means[state] - values) * (math.sqrt(0.5) / self.sds[state])
+        return np.vectorize(math.erfc, otypes=[float])(scores) / 2
+
     def term(self, state: int, value: Any) -> str:
         mean = self.means[state]
         sd = _bracketed(show(self.sds[state]))

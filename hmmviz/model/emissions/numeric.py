@@ -101,6 +101,11 @@ class NumericFamily(ABC):
         states = enumerate(self.is_silent.tolist())
         return np.array([np.nan if is_silent else self.quantiles(state, shares).std() for state, is_silent in states])
 
+    def cumulative(self, state: int, values: np.ndarray) -> np.ndarray:
+        """The share of the state's distribution at or below each value. Here too it is taken from quantiles."""
+        shares = (np.arange(SPREAD_POINTS) + 0.5) / SPREAD_POINTS
+        return np.searchsorted(self.quantiles(state, shares), values, side="right") / SPREAD_POINTS
+
     def term(self, state: int, value: Any) -> str:
         """The formula for one likelihood, with its numbers in."""
         given = ", ".join(f"{title} {show(number)}" for title, number in zip(self.columns, self.numbers[state]))

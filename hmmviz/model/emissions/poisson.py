@@ -55,6 +55,15 @@ class Poisson(NumericFamily):
         return {"rates": shares @ values}
 
     def quantiles(self, state: int, shares: np.ndarray) -> np.ndarray:
+        counts, cumulative = self._likely_counts(state)
+        return counts[np.searchsorted(cumulative, shares, side="right")]
+
+    def cumulative(self, state: int, values: np.ndarray) -> np.ndarray:
+        counts, cumulative = self._likely_counts(state)
+        return np.append(0, cumulative)[np.searchsorted(counts, values, side="right")]
+
+    def _likely_counts(self, state: int) -> tuple[np.ndarray, np.ndarray]:
+        """With the share at or below each."""
         rate = self.rates[state]
         reach = TAIL * (math.sqrt(rate) + 1)
         counts = np.arange(max(math.floor(rate - reach), 0), math.ceil(rate + reach), dtype=float)
@@ -62,7 +71,7 @@ class Poisson(NumericFamily):
         with np.errstate(divide="ignore"):
             logs = np.append(0, np.cumsum(np.log(rate / counts[1:])))
         cumulative = np.cumsum(np.exp(logs - logs.max()))
-        return counts[np.searchsorted(cumulative / cumulative[-1], shares, side="right")]
+        return counts, cumulative / cumulative[-1]
 
     def term(self, state: int, value: Any) -> str:
         rate = show(self.rates[state])
