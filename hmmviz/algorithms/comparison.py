@@ -56,16 +56,27 @@ class LogOdds:
 
 def log_odds(model: Model, other: Model, batch: Batch) -> LogOdds:
     """Above 0, the observations favour `model`. Symbols are matched by name."""
-    as_hmm(other).require_symbols()
-    lacking = [code for code, name in enumerate(model.alphabet) if name not in other.alphabet]
-    if stray := [model.alphabet[code] for code in lacking if code in batch.rows]:
-        raise InputError(f"The other model has no symbol {quoted(stray[0])}, so it cannot read these observations.")
-    translated = NameChange(model.alphabet, other.alphabet).codes(batch.rows)
+    translated = _translated(model, other, batch.rows)
     ours = running_log_likelihood(as_hmm(model), batch)
     theirs = running_log_likelihood(as_hmm(other), Batch.of(translated))
     with np.errstate(invalid="ignore"):
         bits = (ours - theirs) / math.log(2)
     return LogOdds(bits, float(ours[-1]), float(theirs[-1]))
+
+
+def _translated(model: Model, other: Model, observations: np.ndarray) -> np.ndarray:
+    if not (model.has_symbols and other.has_symbols):
+        if model.reading != other.reading:
+            ours, theirs = (one.numeric.title if one.numeric else "symbols" for one in (model, other))
+            raise InputError(f"This model emits {ours} and the other {theirs}, so their likelihoods do not compare.")
+        return observations
+    known = set(other.alphabet)
+    lacking = [code for code, name in enumerate(model.alphabet) if name not in known]
+    is_stray = np.isin(observations, lacking)
+    if is_stray.any():
+        name = model.alphabet[observations[is_stray.argmax()]]
+        raise InputError(f"The other model has no symbol {quoted(name)}, so it cannot read these observations.")
+    return NameChange(model.alphabet, other.alphabet).codes(observations)
 
 
 @dataclass(frozen=True)
@@ -78,24 +89,31 @@ class Difference:
 
     @property
     def log_ratio(self) -> float:
-        return log_of(self.ours) - log_of(self.theirs)
+        """NaN if either is negative, as a mean may be."""
+        return math.nan if min(self.ours, self.theirs) < 0 else log_of(self.ours) - log_of(self.theirs)
 
 
-def differences(model: Model, other: Model) -> list[Difference]:
-    """Of the parameters that both models have, by name."""
-    theirs = _entries_by_name(other)
-    shared = [(entry, theirs[name]) for name, entry in _entries_by_name(model).items() if name in theirs]
-    compared = (Difference(entry, model.exact(entry), other.exact(their_entry)) for entry, their_entry in shared)
-    return [difference for difference in compared if difference.ours != difference.theirs]
+def differences(model: Model, other: Model, most: int) -> tuple[list[Difference], int]:
+    """Of the parameters that both models have, by name: the first `most` that differ, and how many do."""
+    found: list[Difference] = []
+    count = 0
+    for table in (name for name in model.all_tables if name in other.all_tables):
+        (rows, their_rows), (columns, their_columns) = map(_shared, model.labels(table), other.labels(table))
+        ours = model.all_tables[table].values[np.ix_(rows, columns)]
+        places = np.argwhere(ours != other.all_tables[table].values[np.ix_(their_rows, their_columns)])
+        count += len(places)
+        for i, j in places[: most - len(found)].tolist():
+            entry = Entry(table, rows[i], columns[j])
+            theirs = other.exact(Entry(table, their_rows[i], their_columns[j]))
+            found.append(Difference(entry, model.exact(entry), theirs))
+    return found, count
 
 
-def _entries_by_name(model: Model) -> dict[tuple[str, str, str], Entry]:
-    entries = {}
-    for table in model.tables:
-        rows, columns = model.labels(table)
-        for i, j in np.ndindex(len(rows), len(columns)):
-            entries[str(table), rows[i], columns[j]] = Entry(table, i, j)
-    return entries
+def _shared(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[int], list[int]]:
+    """The positions, in each list, of the names that both have."""
+    their_positions = {name: position for position, name in enumerate(theirs)}
+    positions = [position for position, name in enumerate(ours) if name in their_positions]
+    return positions, [their_positions[ours[position]] for position in positions]
 
 
 def simulated_and_exact_shares(drawn: Sample, count: int, of_states: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -48,7 +48,7 @@ def longest_exact(model: HMM) -> int:
 def usual_length(model: HMM, count: int) -> int:
     """For simulated sequences. With an end it is a cap, of which few sequences use more than a tenth."""
     if not model.has_end:
-        return USUAL_LENGTH
+        return min(USUAL_LENGTH, longest_exact(model))
     return statistics.length_cap(model, min(longest_exact(model), 10 * (MAX_SIMULATED_SYMBOLS // count)))
 
 

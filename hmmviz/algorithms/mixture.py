@@ -8,7 +8,7 @@ import numpy as np
 from hmmviz.algorithms.statistics import expected_totals
 from hmmviz.model.emissions.numeric import NumericFamily
 from hmmviz.model.models import HMM
-from hmmviz.model.ranges import Range, known_values
+from hmmviz.model.ranges import Range, known_values, round_step
 
 FEWEST_BINS = 20
 MOST_BINS = 60
@@ -81,14 +81,19 @@ class Histogram:
         return self.counts / max(self.total, 1) / np.diff(self.edges)
 
 
+def moments(values: np.ndarray) -> tuple[float, float]:
+    """A sample's mean and sd, or NaN where it has too few values."""
+    mean = float(values.mean()) if len(values) else math.nan
+    return mean, float(values.std(ddof=1)) if len(values) > 1 else math.nan
+
+
 def bin_edges(family: NumericFamily, reach: Range, count: int) -> np.ndarray:
     """Of a round width that suits so many values. For counts, the edges lie halfway between whole numbers."""
     most = min(max(4 * math.sqrt(count), FEWEST_BINS), MOST_BINS) if family.is_density else MOST_BINS
-    power = math.floor(math.log10(reach.width / most))
-    width = next(digit * 10.0**power for digit in (1, 2, 5, 10, 20) if digit * 10.0**power * most >= reach.width)
+    width = round_step(reach.width / most)
     if not family.is_density:
         width = max(width, 1)
         return np.arange(reach.low // width, reach.high // width + 2) * width - 0.5
     steps = range(math.floor(reach.low / width), math.ceil(reach.high / width) + 1)
     # Rounded, an edge at 0.3 is the 0.3 of the data.
-    return np.array([round(step * width, -power) for step in steps])
+    return np.array([round(step * width, reach.places) for step in steps])

@@ -43,7 +43,7 @@ def _passes(dials: Dials, batch: Batch) -> int:
 
 def likelihood_scan(dials: Dials, batch: Batch) -> Scan:
     """Its results are natural logs."""
-    values = np.linspace(0, 1, FINE_GRID if _passes(dials, batch) > PASSES_FOR_FINE_GRID else COARSE_GRID)
+    values = np.linspace(*dials.ranges[0], FINE_GRID if _passes(dials, batch) > PASSES_FOR_FINE_GRID else COARSE_GRID)
     [now] = _present_values(dials)
     logs = dials.log_likelihoods(batch, np.append(values, now)[:, np.newaxis])
     if not np.isfinite(logs).any():
@@ -62,7 +62,7 @@ def posterior_scan(dials: Dials, batch: Batch, time: int, state: int) -> Scan:
             return math.nan
 
     is_fine = _passes(dials, batch) > PASSES_FOR_FINE_GRID
-    values = np.linspace(0, 1, FINE_GRID // 2 + 1 if is_fine else COARSE_GRID)
+    values = np.linspace(*dials.ranges[0], FINE_GRID // 2 + 1 if is_fine else COARSE_GRID)
     [now] = _present_values(dials)
     return Scan(values, np.array([chance(value) for value in values.tolist()]), now, chance(now))
 
@@ -79,7 +79,8 @@ class Landscape:
     If the observations are impossible where the climb would start, `obstacle` says why.
     """
 
-    values: np.ndarray
+    across: np.ndarray
+    up: np.ndarray
     logs: np.ndarray
     climb: np.ndarray
     climb_logs: np.ndarray
@@ -88,11 +89,12 @@ class Landscape:
 
 def landscape_scan(dials: Dials, batch: Batch) -> Landscape:
     passes = _passes(dials, batch)
-    values = np.linspace(0, 1, next(side for side in LANDSCAPE_SIDES if side**2 <= passes))
-    logs = dials.landscape(batch, values)
+    shares = np.linspace(0, 1, next(side for side in LANDSCAPE_SIDES if side**2 <= passes))
+    logs = dials.landscape(batch, shares)
+    across, up = (reach.at(shares) for reach in dials.ranges)
     try:
         run = dials.climb(batch, min(MOST_CLIMBING_STEPS, passes // 10))
     except ImpossibleSequence as error:
-        return Landscape(values, logs, np.array([_present_values(dials)]), np.array([-np.inf]), str(error))
+        return Landscape(across, up, logs, np.array([_present_values(dials)]), np.array([-np.inf]), str(error))
     climb = [[float(model.exact(entry)) for entry in dials.entries] for model in run.models]
-    return Landscape(values, logs, np.array(climb), run.log_likelihoods)
+    return Landscape(across, up, logs, np.array(climb), run.log_likelihoods)

@@ -16,10 +16,12 @@ from hmmviz.algorithms.kernels.sweeps import best_sweep, sweep
 from hmmviz.algorithms.stacks import STACK_CELLS
 from hmmviz.algorithms.training import Stopping, Training, climb
 from hmmviz.algorithms.viterbi import emitting_part, trace
+from hmmviz.model import edits
 from hmmviz.model.batch import Batch, one_sequence
 from hmmviz.model.errors import InputError
 from hmmviz.model.models import HMM
 from hmmviz.model.positions import CODE
+from hmmviz.model.ranges import Range, range_of
 from hmmviz.model.rows import shared_out
 from hmmviz.model.table import Entry, TableName, Tables
 
@@ -41,7 +43,7 @@ class Band:
 
 
 class Dials:
-    """A model with one or two of its probabilities free to turn.
+    """A model with one or two of its parameters free to turn, each over its range: for a probability, 0 to 1.
 
     `receivers` names, for a (table, row), the columns that take the rest when the row's other cells are all 0.
     """
@@ -51,6 +53,7 @@ class Dials:
         model: HMM,
         entries: Sequence[Entry],
         receivers: Mapping[tuple[TableName, int], Sequence[int]] | None = None,
+        ranges: Sequence[Range] = (),
     ) -> None:
         if len(set(entries)) < len(entries):
             raise InputError("Pick two different cells.")
@@ -58,9 +61,12 @@ class Dials:
         self.entries = entries
         self.receivers = receivers or {}
         self.turns_emissions = any(entry.table == "emissions" for entry in entries)
-        if self.turns_emissions:
-            model.require_symbols()
-        self.rest = {(entry.table, entry.row): self._rest_of_row(entry) for entry in entries}
+        self.ranges = tuple(ranges) or tuple(range_of(model, entry) for entry in entries)
+        self.probabilities = [entry for entry in entries if entry.table in model.tables]
+        self.rest = {(entry.table, entry.row): self._rest_of_row(entry) for entry in self.probabilities}
+        for entry in entries:
+            if entry.table == "emissions" and model.is_silent[entry.row]:
+                raise InputError(f"{model.name_of(entry)} cannot vary: that state is silent or the end.")
 
     def _rest_of_row(self, entry: Entry) -> np.ndarray:
         """How the rest of the entry's row shares what is left."""
@@ -89,9 +95,9 @@ class Dials:
         stacks = Tables(*(np.repeat(table[None], len(settings), axis=0) for table in self.model.numbers))
         for (table, row), shares in self.rest.items():
             values = settings[:, [entry[:2] == (table, row) for entry in self.entries]]
-            stack = getattr(stacks, table)
-            stack[:, row] = np.maximum(1 - values.sum(axis=1, keepdims=True), 0) * shares
-            stack[:, row, self._columns(table, row)] = values
+            getattr(stacks, table)[:, row] = np.maximum(1 - values.sum(axis=1, keepdims=True), 0) * shares
+        for entry, values in zip(self.entries, settings.T):
+            getattr(stacks, entry.table)[:, entry.row, entry.column] = values
         return stacks
 
     def model_at(self, *values: float) -> HMM:
@@ -107,6 +113,9 @@ class Dials:
                 raise InputError("These two cells share a row, so together they cannot pass 1.")
             rest = shared_out(left, [Fraction(share) for share in shares], places=4)
             model = model.with_rows(table, {row: [chosen.get(column, value) for column, value in enumerate(rest)]})
+        for entry, value in zip(self.entries, values):
+            if entry not in self.probabilities:
+                model = edits.set_parameter(model, entry.row, entry.column, value)
         return model
 
     def _job(self, batch: Batch) -> Job:
@@ -121,7 +130,7 @@ class Dials:
         logs = np.concatenate([self._rescaled_logs(job, part) for part in parts])
         for unsafe in np.flatnonzero(logs == np.inf):
             logs[unsafe] = sweep(job.with_model(self.model_at(*settings[unsafe])), keep=False).log_total
-        if len(self.rest) < len(self.entries):
+        if len(self.rest) < len(self.probabilities):
             logs[settings.sum(axis=1) > 1 + 1e-12] = np.nan
         return logs
 
@@ -136,10 +145,10 @@ class Dials:
         columns = Columns.empty(job.steps, len(self.model.states), keep=False)
         return stack_totals(weights, job.steps, columns, False) * LN2
 
-    def landscape(self, batch: Batch, values: np.ndarray) -> np.ndarray:
-        """Log-likelihoods at [second entry's value, first entry's value]."""
-        settings = np.stack(np.meshgrid(values, values), axis=-1).reshape(-1, 2)
-        return self.log_likelihoods(batch, settings).reshape(len(values), -1)
+    def landscape(self, batch: Batch, shares: np.ndarray) -> np.ndarray:
+        """Log-likelihoods at these shares of each range, as [second entry's, first entry's]."""
+        settings = np.stack(np.meshgrid(*(reach.at(shares) for reach in self.ranges)), axis=-1).reshape(-1, 2)
+        return self.log_likelihoods(batch, settings).reshape(len(shares), -1)
 
     def climb(self, batch: Batch, max_iterations: int = 100) -> Training:
         """Baum-Welch with everything else held, so that every iterate lies on the landscape."""
@@ -147,18 +156,19 @@ class Dials:
         return climb(self._job(batch), [start], _TurnDials(self), Stopping(max_iterations, CLIMBING_TOLERANCE))[0]
 
     def path_bands(self, batch: Batch, points: int = 51, most: int = 40) -> list[Band]:
-        """Viterbi's paths as one entry goes from 0 to 1. The first `most` flips are found by bisection."""
+        """Viterbi's paths as one entry goes through its range. The first `most` flips are found by bisection."""
         precision = FLIP_PRECISION if len(batch.rows) <= LONG_SEQUENCE else LONG_FLIP_PRECISION
         edges, merged = _flips(partial(self._path_at, self._job(batch)), points, most, precision)
+        [reach] = self.ranges
         return [
-            Band(low, high, np.frombuffer(path, CODE), merged)
+            Band(reach.at(low), reach.at(high), np.frombuffer(path, CODE), merged)
             for (low, path), (high, _) in pairwise([*edges, (1.0, b"")])
             if path and high - low > 4 * precision
         ]
 
-    def _path_at(self, job: Job, value: float) -> bytes:
-        """Empty if the observations are impossible."""
-        job = job.with_model(self.model_at(value))
+    def _path_at(self, job: Job, share: float) -> bytes:
+        """At this share of the range. Empty if the observations are impossible."""
+        job = job.with_model(self.model_at(self.ranges[0].at(share)))
         table = best_sweep(job)
         if table.log_total == -np.inf:
             return b""
@@ -178,8 +188,24 @@ class _TurnDials:
         values = []
         for entry in self.dials.entries:
             total = getattr(counted, entry.table)[entry.row].sum()
-            values.append(counted.at(entry) / total if total else old.at(entry))
+            if not total:
+                values.append(old.at(entry))
+            elif entry in self.dials.probabilities:
+                values.append(counted.at(entry) / total)
+            else:
+                values.append(self._likeliest(entry, job.values, counted.emissions[entry.row] / total, old))
         return self.dials.stack(np.array([values])), np.array([False])
+
+    def _likeliest(self, entry: Entry, values: np.ndarray, shares: np.ndarray, old: Tables) -> float:
+        """A mean, a rate or an sd, within its range. An sd is taken about the mean that the state will have."""
+        dials = self.dials
+        centre = entry._replace(column=0)
+        if entry == centre:
+            best = shares @ values
+        else:
+            mean = self._likeliest(centre, values, shares, old) if centre in dials.entries else old.at(centre)
+            best = np.sqrt(shares @ (values - mean) ** 2)
+        return float(np.clip(best, *dials.ranges[dials.entries.index(entry)]))
 
     def log_priors(self, stack: Tables) -> float:
         return 0.0

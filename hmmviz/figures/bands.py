@@ -1,5 +1,6 @@
 """Viterbi's path against a parameter's value: the value runs across, and the sequence down."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,6 +22,8 @@ from hmmviz.figures.base import (
 )
 from hmmviz.figures.canvas import Canvas, rectangle
 from hmmviz.figures.strips import commonest, runs
+from hmmviz.model.ranges import PROBABILITIES, Range, round_step
+from hmmviz.text.numbers import show
 from hmmviz.text.palette import state_colour
 
 LEFT = 44
@@ -34,10 +37,18 @@ LEAST_NAMED_HEIGHT = 14
 LEAST_DIVIDED_BAND = 8
 
 
-def bands_figure(bands: Sequence[Band], names: Sequence[str], now: float, title: str, size: Size) -> Figure:
-    chart = _Chart(size)
+def bands_figure(
+    bands: Sequence[Band],
+    names: Sequence[str],
+    now: float,
+    title: str,
+    size: Size,
+    reach: Range = PROBABILITIES,
+    colours: Sequence[str] = (),
+) -> Figure:
+    chart = _Chart(size, reach)
     for band in bands:
-        chart.draw_band(band, names)
+        chart.draw_band(band, names, colours or [*map(state_colour, range(len(names)))])
     chart.draw_positions(len(bands[0].indices) if bands else 1)
     chart.draw_values(title)
     chart.draw_rule(now, INK, width=5, layer=2)
@@ -46,28 +57,29 @@ def bands_figure(bands: Sequence[Band], names: Sequence[str], now: float, title:
 
 
 class _Chart:
-    def __init__(self, size: Size) -> None:
+    def __init__(self, size: Size, reach: Range) -> None:
+        self.reach = reach
         self.canvas = Canvas(size)
         self.width = size.width - LEFT - RIGHT
         self.height = size.height - BOTTOM
 
     def point(self, value: float, y: float) -> complex:
-        return complex(LEFT + value * self.width, y)
+        return complex(LEFT + self.reach.share(value) * self.width, y)
 
     def draw_rule(self, value: float, colour: str, width: float, layer: int) -> None:
         self.canvas.stroke([self.point(value, 0), self.point(value, self.height)], colour, width, layer=layer)
 
-    def draw_band(self, band: Band, names: Sequence[str]) -> None:
+    def draw_band(self, band: Band, names: Sequence[str], colours: Sequence[str]) -> None:
         path = band.indices
         if len(path) > self.height:
             path = commonest(path, bins=self.height, kinds=len(names))
         pitch = self.height / len(path)
-        width = (band.high - band.low) * self.width
+        width = (band.high - band.low) / self.reach.width * self.width
         one_by_one = pitch > LEAST_SEPARATE_POSITION
         gap = 1 if one_by_one else 0
         for state, start, stop in runs(path, one_by_one):
             centre = self.point((band.low + band.high) / 2, (start + stop) / 2 * pitch)
-            colour = state_colour(state)
+            colour = colours[state]
             height = (stop - start) * pitch
             self.canvas.fill(rectangle(centre, width, height - gap), colour)
             if width > LEAST_NAMED_WIDTH and height > LEAST_NAMED_HEIGHT:
@@ -82,9 +94,11 @@ class _Chart:
             self.canvas.text(complex(LEFT - 6, y), f"{time:,}", TINY_TEXT, MUTED, side="left")
 
     def draw_values(self, title: str) -> None:
-        for value in np.linspace(0, 1, TICKS).tolist():
-            self.canvas.text(self.point(value, self.height + 10), f"{value:g}", SMALL_TEXT, MUTED)
-        for value in np.linspace(0, 1, 101).tolist():
-            self.canvas.spot(self.point(value, self.height / 2), f"{value:.2f}", payload=value)
+        reach = self.reach
+        step = round_step(reach.width / TICKS)
+        for tick in range(math.ceil(reach.low / step), math.floor(reach.high / step) + 1):
+            self.canvas.text(self.point(tick * step, self.height + 10), show(tick * step, 9), SMALL_TEXT, MUTED)
+        for text in map(reach.short, np.linspace(*reach, 101).tolist()):
+            self.canvas.spot(self.point(float(text), self.height / 2), text, payload=float(text))
         caption = fitted(f"{title} (positions run downwards)", self.width, TEXT_SIZE)
         self.canvas.text(self.point(0.5, self.height + 30), caption)

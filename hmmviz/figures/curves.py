@@ -269,14 +269,14 @@ def running_mean(values: np.ndarray, exact: Distribution, size: Size, most: int,
 
 
 def landscape(
-    values: np.ndarray, logs: np.ndarray, titles: Sequence[str], climb: np.ndarray, size: Size = DEFAULT_SIZE
+    values: Sequence[np.ndarray], logs: np.ndarray, titles: Sequence[str], climb: np.ndarray, size: Size = DEFAULT_SIZE
 ) -> Figure:
     """Log-likelihoods over two parameters, with a climb that starts at the current model. Clicking gives x and y."""
     low, high = _colour_range(logs)
     surface = {
         "type": "heatmap",
-        "x": numbers(values),
-        "y": numbers(values),
+        "x": numbers(values[0]),
+        "y": numbers(values[1]),
         "z": numbers(logs.round(4)),
         "zmin": low,
         "zmax": high,
@@ -288,7 +288,7 @@ def landscape(
     path = Line(climb[:, 0], climb[:, 1], "Baum-Welch's climb", CLIMB).trace()
     path |= {"mode": "lines+markers", "hoverinfo": "skip", "marker": {"size": 6, "line": {"color": PAPER, "width": 1}}}
     start = dot(climb[0, 0], climb[0, 1], "this model")
-    x, y = (axis(title, range=[0, 1], showgrid=False) for title in titles)
+    x, y = (axis(title, range=numbers(side[[0, -1]]), showgrid=False) for title, side in zip(titles, values))
     return plot([surface, path, start], size, x, y, margin={**MARGIN, "r": 70, "t": 28})
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,8 +24,11 @@ from hmmviz.figures.base import (
     text_width,
     tinted,
 )
-from hmmviz.figures.canvas import Canvas, rectangle
+from hmmviz.figures.canvas import Canvas, circle, rectangle
+from hmmviz.figures.curves import thinned
 from hmmviz.model.observations import name_at
+from hmmviz.model.ranges import Range
+from hmmviz.text.numbers import shortened, show
 from hmmviz.text.palette import state_colour
 
 MOST_SPOTS = 50
@@ -37,11 +40,15 @@ WIDEST_POSITION = 110
 LEAST_FOR_A_LETTER = 6.5
 LEAST_FOR_A_GAP = 12
 LEAST_FOR_A_WORD = 30
+DOT = 2.5
 
 
 @dataclass(frozen=True, eq=False)
 class Strip:
-    """States are drawn as runs in their colours, and symbols one by one in shades of grey."""
+    """States are drawn as runs in their colours, and symbols one by one in shades of grey.
+
+    Numbers have a `reach` in place of names. They are a line within it or, where there is room, written out.
+    """
 
     label: str
     values: np.ndarray
@@ -49,10 +56,20 @@ class Strip:
     is_states: bool = True
     payload: object = None
     gap_above: int = 2
+    reach: Range | None = None
+    rows: float = 1
+    colours: Sequence[str] = ()
+
+    def colour_of(self, state: int) -> str:
+        return self.colours[state] if state < len(self.colours) else state_colour(state)
+
+    def text_at(self, offset: int) -> str:
+        value = self.values[offset]
+        return show(value) if self.reach else name_at(self.names, value)
 
 
 def strips_height(strips: Sequence[Strip], row: int = 22) -> int:
-    return AXIS + sum(row + strip.gap_above for strip in strips)
+    return AXIS + round(sum(row * strip.rows + strip.gap_above for strip in strips))
 
 
 def strips_figure(
@@ -65,19 +82,19 @@ def strips_figure(
     """Positions count from `first`. Clicking gives a strip's payload or, if it has none, the position."""
     length = length or max(1, *(len(strip.values) for strip in strips))
     left = left or _label_width(strips, size)
-    chart = _Chart(
-        Canvas(size),
-        first=first,
-        left=left,
-        pitch=min((size.width - left - RIGHT) / length, WIDEST_POSITION),
-        height=(size.height - strips_height(strips, row=0)) / len(strips),
-    )
+    row = (size.height - strips_height(strips, row=0)) / sum(strip.rows for strip in strips)
+    pitch = min((size.width - left - RIGHT) / length, WIDEST_POSITION)
+    chart = _Chart(Canvas(size), first=first, left=left, pitch=pitch, height=row)
     bottom = 0.0
     for strip in strips:
+        chart = replace(chart, height=row * strip.rows)
         bottom += strip.gap_above + chart.height
         middle = bottom - chart.height / 2
         chart.draw_label(strip, middle)
-        chart.draw_runs(strip, middle)
+        if strip.reach:
+            chart.draw_numbers(strip.values, strip.reach, middle)
+        else:
+            chart.draw_runs(strip, middle)
         chart.add_spots(strip, middle)
     chart.draw_axis(length, bottom)
     return chart.canvas.figure(hoverdistance=60)
@@ -117,12 +134,28 @@ class _Chart:
         for value, start, stop in runs(values, one_by_one=is_spelled):
             width = (stop - start) * pitch
             centre = complex(self.left + (start + stop) / 2 * pitch, middle)
-            colour = state_colour(value) if strip.is_states else _shade(value, len(strip.names), is_pale=is_spelled)
+            colour = strip.colour_of(value) if strip.is_states else _shade(value, len(strip.names), is_pale=is_spelled)
             self.canvas.fill(rectangle(centre, width - gap, self.height), colour)
             if width >= LEAST_FOR_A_LETTER and (strip.is_states or is_spelled):
                 self._write(
                     name_at(strip.names, value), centre, width, colour=text_on(colour) if strip.is_states else INK
                 )
+
+    def draw_numbers(self, values: np.ndarray, reach: Range, middle: float) -> None:
+        if not len(values):
+            return
+        whole = rectangle(complex(self.x_of(len(values) / 2), middle), len(values) * self.pitch, self.height)
+        self.canvas.fill(whole, tinted(GREY, 0.1))
+        is_written = self.pitch > LEAST_FOR_A_WORD
+        room = self.height - TEXT_SIZE - 2 if is_written else self.height
+        offsets, kept = thinned(np.arange(len(values)), values)
+        heights = room * ((kept - reach.low) / reach.width).clip(0, 1)
+        points = self.left + (offsets + 0.5) * self.pitch + 1j * (middle + self.height / 2 - heights)
+        self.canvas.stroke(points, INK, layer=1)
+        for point, value in zip(points.tolist(), kept.tolist()) if is_written else ():
+            self.canvas.fill(circle(point, DOT), INK, layer=1)
+            text = shortened(value, int(self.pitch / LEAST_FOR_A_LETTER))
+            self.canvas.text(complex(point.real, middle - (self.height - TEXT_SIZE) / 2 + 1), text, TINY_TEXT, INK)
 
     def _write(self, name: str, centre: complex, width: float, colour: str) -> None:
         font = min(TEXT_SIZE, self.height * 0.7, width * 1.55)
@@ -135,7 +168,7 @@ class _Chart:
         length = len(strip.values)
         for offset in np.unique(np.linspace(0, length - 1, min(length, MOST_SPOTS)).astype(int)).tolist():
             time = self.first + offset
-            about = f"{time:,}: {literal(name_at(strip.names, strip.values[offset]))}"
+            about = f"{time:,}: {literal(strip.text_at(offset))}"
             payload = time if strip.payload is None else strip.payload
             self.canvas.spot(complex(self.x_of(offset + 0.5), middle), about, payload)
 

@@ -1,12 +1,14 @@
 """The stretch of numbers that suits a model and its data: for an axis, a drag or a sweep."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hmmviz.model.emissions.numeric import NumericFamily
 from hmmviz.model.measurements import number_text
+from hmmviz.model.models import Model
+from hmmviz.model.table import Entry
 
 # A range takes in this many sds on each side of every state's mean.
 REACH = 3
@@ -37,14 +39,27 @@ class Range(NamedTuple):
     def share(self, value: float) -> float:
         return min(max((value - self.low) / self.width, 0), 1)
 
-    def short(self, value: float) -> str:
+    def at(self, share: Any) -> Any:
+        """The value at a share of the range, or at each of an array of them."""
+        return self.low + share * self.width
+
+    def short(self, value: float, more_places: int = 0) -> str:
         """The nearest short decimal within the range."""
-        return number_text(min(max(round(value, self.places), self.low), self.high) + 0.0)
+        return number_text(min(max(round(value, self.places + more_places), self.low), self.high) + 0.0)
 
     def widened(self) -> "Range":
         tick = STEPS_A_TICK * 10.0**-self.places
-        ends = math.floor(self.low / tick) * tick, math.ceil(self.high / tick) * tick
+        ends = math.floor(self.low / tick) * tick, (math.floor(self.high / tick) + 1) * tick
         return Range(*(round(end, self.places) for end in ends))
+
+
+PROBABILITIES = Range(0.0, 1.0)
+
+
+def round_step(least: float) -> float:
+    """The first of …, 0.1, 0.2, 0.5, 1, 2, … that is as large."""
+    power = math.floor(math.log10(least))
+    return next(step for digit in (1, 2, 5, 10) if (step := float(f"{digit}e{power}")) >= least * (1 - 1e-12))
 
 
 def known_values(observations: np.ndarray | None) -> np.ndarray:
@@ -83,6 +98,12 @@ def parameter_range(family: NumericFamily, column: int, observations: np.ndarray
         widest = Range(0, values.width / REACH).widened()
         values = Range(min(10.0**-widest.places, float(np.nanmin(family.spreads))), widest.high)
     return Range(max(values.low, parameter.lowest), min(values.high, parameter.highest))
+
+
+def range_of(model: Model, entry: Entry, observations: np.ndarray | None = None) -> Range:
+    if model.numeric is None or entry.table != "emissions":
+        return PROBABILITIES
+    return parameter_range(model.numeric, entry.column, observations)
 
 
 def as_measured(family: NumericFamily, values: np.ndarray) -> np.ndarray:

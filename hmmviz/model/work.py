@@ -13,7 +13,7 @@ from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import check_bytes, check_length, check_names
 from hmmviz.model.models import Model
 from hmmviz.model.observations import as_text, encode
-from hmmviz.model.ranges import Range, parameter_range
+from hmmviz.model.ranges import Range, range_of
 from hmmviz.model.renaming import NameChange, Renaming, readable
 from hmmviz.model.table import Entry
 
@@ -146,10 +146,7 @@ class Work:
 
     def range_of(self, entry: Entry) -> Range:
         """Over which a parameter is dragged or swept."""
-        family = self.model.numeric
-        if family is None or entry.table != "emissions":
-            return Range(0.0, 1.0)
-        return parameter_range(family, entry.column, self.record.readable_codes(self.model))
+        return range_of(self.model, entry, self.record.readable_codes(self.model))
 
     def with_record(self, record: Record) -> "Work":
         sequences = list(self.sequences)

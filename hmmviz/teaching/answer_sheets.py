@@ -23,9 +23,10 @@ from hmmviz.teaching.marking.bounds import Key
 from hmmviz.teaching.marking.chains import mark_chain_path, mark_stationary
 from hmmviz.teaching.marking.check import Marking, check_markable, check_work
 from hmmviz.teaching.marking.findings import Findings, Mark
+from hmmviz.teaching.marking.parameters import mark_parameters
 from hmmviz.teaching.marking.slips import STEP_FIRST
 from hmmviz.teaching.marking.written import Written, read_together, written
-from hmmviz.teaching.notation import Style
+from hmmviz.teaching.notation import Style, nouns_for
 from hmmviz.teaching.path_products import path_product
 from hmmviz.teaching.reestimation import reestimation_blocks
 from hmmviz.teaching.sentences import in_words
@@ -86,7 +87,7 @@ def marked_sheet(model: Model, task: str, batch: Batch | None, answers: Mapping[
         asks_path=asks_path,
         marks=marks,
         problems=problems,
-        verdict=outcome.mistake or _progress(marks, outcome.is_rough),
+        verdict=outcome.mistake or _progress(marks, outcome.is_rough, _chance(model, task)),
         hints=outcome.hints,
         slips=outcome.slips,
     )
@@ -103,7 +104,12 @@ def _prompt(model: Model, task: str) -> str:
     _, prompt = TASKS[task]
     if task == "chain" and isinstance(model, HMM):
         return f"{prompt} The path is Viterbi's, without its emissions."
-    return prompt
+    return prompt.replace("probability", _chance(model, task))
+
+
+def _chance(model: Model, task: str) -> str:
+    """What the task's result is called."""
+    return nouns_for(as_hmm(model)).chance if task in ("forward", "backward", "viterbi") else "probability"
 
 
 def _problem(model: Model, batch: Batch | None, place: Place, text: str) -> str | None:
@@ -118,7 +124,7 @@ def _problem(model: Model, batch: Batch | None, place: Place, text: str) -> str 
     return None
 
 
-def _progress(marks: Mapping[Place, Mark], is_rough: bool) -> Block:
+def _progress(marks: Mapping[Place, Mark], is_rough: bool, chance: str) -> Block:
     """The verdict when nothing is wrong."""
     blanks = {place for place, mark in marks.items() if mark == "blank"}
     note = [_ROUGH] if is_rough else []
@@ -129,11 +135,11 @@ def _progress(marks: Mapping[Place, Mark], is_rough: bool) -> Block:
     if blanks - {RESULT, PATH}:
         missing = "Some cells are still empty."
     elif blanks == {RESULT, PATH}:
-        missing = "The path and its probability are still missing."
+        missing = f"The path and its {chance} are still missing."
     elif blanks == {PATH}:
         missing = "The path is still missing."
     else:
-        missing = "The probability is still missing."
+        missing = f"The {chance} is still missing."
     return paragraph(f"Right so far. {missing}", *note, tone="good")
 
 
@@ -186,6 +192,7 @@ def _entries(places: Mapping[Key, Place], answers: Mapping[Place, str]) -> dict[
 
 
 def _with_working(
+    model: Model,
     findings: Findings[Key],
     places: Mapping[Key, Place],
     subject: Callable[[Key], str],
@@ -196,7 +203,7 @@ def _with_working(
     if findings.first_wrong is None:
         return _Outcome(marks, is_rough=findings.is_rough)
     slips = tuple(slip.name for slip in findings.slips)
-    mistake = paragraph(findings.mistake(subject(findings.first_wrong)), tone=_tone(slips))
+    mistake = paragraph(findings.mistake(subject(findings.first_wrong), nouns_for(as_hmm(model))), tone=_tone(slips))
     return _Outcome(marks, mistake, (("Show the working", working()),), slips)
 
 
@@ -207,7 +214,7 @@ def _chain_outcome(model: Model, batch: Batch, answers: Mapping[Place, str]) -> 
         path = read_path(model, decode(model.states, batch.rows))
     places = {TOTAL: RESULT}
     findings = mark_chain_path(path, _entries(places, answers))
-    return _with_working(findings, places, lambda _: "The result", lambda: [path_product(path)])
+    return _with_working(model, findings, places, lambda _: "The result", lambda: [path_product(path)])
 
 
 def _stationary_outcome(model: Model, answers: Mapping[Place, str]) -> _Outcome:
@@ -218,19 +225,23 @@ def _stationary_outcome(model: Model, answers: Mapping[Place, str]) -> _Outcome:
     def subject(state: int) -> str:
         return f"The probability of {chain.states[state]}"
 
-    return _with_working(findings, places, subject, lambda: stationary_blocks(chain))
+    return _with_working(model, findings, places, subject, lambda: stationary_blocks(chain))
 
 
 def _baum_welch_outcome(model: HMM, batch: Batch, answers: Mapping[Place, str]) -> _Outcome:
     posterior(model, batch)  # Raises if the sequence is impossible.
     places: dict[Entry, Place] = {}
-    for table in model.tables:
+    for table in model.all_tables:
         rows, columns = model.labels(table)
         for row, column in product(range(len(rows)), range(len(columns))):
             places[Entry(table, row, column)] = (table, rows[row], columns[column])
-    findings = mark_baum_welch(model, batch.rows, _entries(places, answers))
+    probabilities = {entry: place for entry, place in places.items() if entry.table in model.tables}
+    findings = mark_baum_welch(model, batch.rows, _entries(probabilities, answers))
+    others = {entry: place for entry, place in places.items() if entry not in probabilities}
+    if numbers := {entry: given for entry, place in others.items() if (given := written(answers.get(place)))}:
+        findings = findings.then(mark_parameters(model, batch.rows, numbers))
 
     def subject(entry: Entry) -> str:
         return f"The new value for {model.name_of(entry)}"
 
-    return _with_working(findings, places, subject, lambda: reestimation_blocks(model, batch.rows))
+    return _with_working(model, findings, places, subject, lambda: reestimation_blocks(model, batch.rows))

@@ -6,6 +6,7 @@ from itertools import product
 from hmmviz.model.batch import Batch
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.table import TITLES, TableName
+from hmmviz.teaching.notation import nouns_for
 from hmmviz.teaching.solution import column_labels
 
 # A table's key, a row's name and a column's name, so that an answer stays with its state when the model is edited.
@@ -40,12 +41,12 @@ def answer_tables(model: Model, task: str, batch: Batch | None) -> tuple[AnswerT
         return (_result_table("Probability"),)
     hmm = as_hmm(model)
     if task == "baum-welch":
-        return tuple(_parameter_table(hmm, name) for name in hmm.tables)
+        return tuple(_parameter_table(hmm, name) for name in hmm.all_tables)
     trellis = _trellis_table(hmm, task, batch)
     if task == "posterior":
         return (trellis,)
     subject = "the best path" if task == "viterbi" else "the observations"
-    return trellis, _result_table(f"Probability of {subject}")
+    return trellis, _result_table(f"{nouns_for(hmm).chance.capitalize()} of {subject}")
 
 
 def _stationary_table(model: Model) -> AnswerTable:

@@ -19,6 +19,6 @@ def _for_symbols(view: View) -> View:
 
 
 _PAGES = (explore, step_through, simulate, markov_chain, learn, what_if, practice)
-_TAKE_NUMBERS = (explore, step_through, markov_chain)
+_TAKE_NUMBERS = (explore, step_through, simulate, markov_chain, what_if, practice)
 VIEWS = {page.VIEW.path: page.VIEW if page in _TAKE_NUMBERS else _for_symbols(page.VIEW) for page in _PAGES}
 HOME = explore.VIEW.path

@@ -23,7 +23,7 @@ def test_every_example_on_every_page(visit, title):
     for name in EXAMPLES:
         app.cell("Example").select_option(name)
         expect(app.settle().page.locator(".hmm-panel").first).to_be_visible()
-        is_too_long_to_mark = name == "casino" and title == "Practice"
+        is_too_long_to_mark = name in ("casino", "earthquakes", "old-faithful", "us-growth") and title == "Practice"
         assert app.panel("message").count() == is_too_long_to_mark, name
 
 

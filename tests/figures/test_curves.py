@@ -61,7 +61,7 @@ def test_lines_have_gaps_rules_and_payloads():
 
 def test_a_landscape_and_its_climb():
     logs = np.array([[-1, -2], [-3, -np.inf]])
-    figure = landscape(np.array([0, 1]), logs, ["across", "up"], climb=np.array([[0.1, 0.2], [0.3, 0.4]]))
+    figure = landscape([np.array([0, 1])] * 2, logs, ["across", "up"], climb=np.array([[0.1, 0.2], [0.3, 0.4]]))
     surface, climb, start = figure["data"]
     assert (surface["z"], surface["zmax"]) == ([[-1, -2], [-3, None]], -1)
     assert (climb["x"], climb["y"], start["x"], start["y"]) == ([0.1, 0.3], [0.2, 0.4], [0.1], [0.2])

@@ -3,7 +3,6 @@
 import pytest
 
 from hmmviz import EXAMPLES
-from hmmviz.examples import load_example
 from hmmviz.model.edits import new_model
 from hmmviz.model.work import Work
 from hmmviz.teaching.exercises import TASKS
@@ -13,7 +12,12 @@ from tests.views.everywhere import FURTHER_IN, TABS
 from tests.views.tab import Tab, work_of
 
 REFUSED = {
-    **{("casino", f"practice {task}"): "limit for this model is 100" for task in TASKS if task != "stationary"},
+    **{
+        (example, f"practice {task}"): "limit for this model is 100"
+        for example in ("casino", "earthquakes", "old-faithful", "us-growth")
+        for task in TASKS
+        if task != "stationary"
+    },
     ("drunkards-walk", "practice stationary"): "several stationary distributions",
 }
 # What a valid model with possible observations may still be told.
@@ -35,9 +39,11 @@ def tabs_of(work, views):
         yield name, tab
 
 
-@pytest.mark.parametrize("example", [name for name in EXAMPLES if load_example(name).work.model.has_symbols])
+@pytest.mark.parametrize("example", EXAMPLES)
 def test_every_example_on_every_tab(example):
     for name, tab in tabs_of(example, TABS):
+        if tab.page == "learn" and not tab.model.has_symbols and "does not take yet" in tab.message:
+            continue
         if refusal := REFUSED.get((example, name)):
             assert refusal in tab.message
         else:

@@ -5,15 +5,15 @@ import pytest
 from hmmviz.views.core.settings import Kept, kept
 from hmmviz.views.links import work_and_settings
 from tests.views.tab import Tab
-from tests.views.walk import Walk
+from tests.views.walk import EXAMPLES, SERIES, Walk
 
 
 def shown(tab):
     return {key: tab.text(key) for key in tab.panels}
 
 
-def check_walk(seed, steps):
-    walk = Walk(seed)
+def check_walk(seed, steps, first=EXAMPLES):
+    walk = Walk(seed, first)
     tab = walk.tab
     for number in range(steps):
         try:
@@ -35,3 +35,8 @@ def check_walk(seed, steps):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_random_walk_over_controls_and_edits(seed):
     check_walk(seed, 75)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_random_walk_from_a_series_of_numbers(seed):
+    check_walk(seed, 50, [SERIES[seed % len(SERIES)]])

@@ -104,4 +104,4 @@ def test_a_model_with_a_tiny_probability_can_be_pinned():
 
 def test_a_pinned_model_that_emits_numbers_is_refused():
     pinned = to_link(work_of(PoissonHMM("A", [1], [[1]], [2])))
-    assert "emits numbers" in Tab("lunch", "what-if", {"pinned": pinned}).show("Compare").observe("? ?").message
+    assert "do not compare" in Tab("lunch", "what-if", {"pinned": pinned}).show("Compare").observe("? ?").message

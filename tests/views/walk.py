@@ -14,14 +14,16 @@ from tests.oracle import AWKWARD_NAMES
 from tests.views.tab import Tab
 
 EXAMPLES = ["lunch", "birth-life-death", "profile", "drunkards-walk", "land-of-oz", "healthy-fever", "splice-site"]
+SERIES = ["earthquakes", "nile", "old-faithful", "us-growth"]
+NUMBERS = ["0", "3", "41", "1000", "1e9", "2.5", "-7"]
 PROBABILITIES = ["0", "1", "0.5", "1/3", "30%", "0,9", "1e-9", "1e-320", "2", "x", ""]
 SMALL = {"simulate.count": 20, "learn.iterations": 3, "learn.restarts": 2, "learn.length": 30, "learn.count": 3}
 
 
 class Walk:
-    def __init__(self, seed):
+    def __init__(self, seed, first=EXAMPLES):
         self.rng = random.Random(seed)
-        self.tab = Tab(self.rng.choice(EXAMPLES), self.rng.choice(list(VIEWS)), {"set.names": "2"})
+        self.tab = Tab(self.rng.choice(first), self.rng.choice(list(VIEWS)), {"set.names": "2"})
         self.tab.visitor.width = self.rng.choice([390, 1330, 1330])
 
     def step(self):
@@ -31,6 +33,7 @@ class Walk:
             self.use_control: 12,
             self.click: 5,
             self.move: 3,
+            self.drag: 2 if self.tab.model.numeric else 0,
             self.go_to: 2,
             self.type_in: 3,
             self.answer: 2,
@@ -38,7 +41,7 @@ class Walk:
             self.observe: 1,
             self.reshape: 3,
             self.travel: 1,
-            self.open: 0.3,
+            self.open: 0.5,
         }
         [action] = self.rng.choices(list(weights), list(weights.values()))
         try:
@@ -95,6 +98,13 @@ class Walk:
             elif trace.get("hoverinfo") != "skip":
                 yield from trace.get("customdata", ())
 
+    def drag(self):
+        if (panel := self.tab.panels.get("values")) and panel.on_drag:
+            layout = self.tab.figure("values")["layout"]
+            marks = self.rng.choice(layout["meta"]["marks"])
+            x = self.rng.choice([*layout["xaxis"]["range"], *marks["x"], self.rng.uniform(*layout["xaxis"]["range"])])
+            self.tab.do(panel.on_drag({"kind": marks["kind"], "index": self.rng.randrange(len(marks["x"])), "x": x}))
+
     def move(self):
         if isinstance(player := self.tab.board.content, Player):
             self.tab.move(self.rng.choice([self.rng.randrange(player.count), player.count - 1]))
@@ -103,11 +113,12 @@ class Walk:
         self.tab.go_to(self.rng.choice(list(VIEWS)))
 
     def entry(self):
-        name, table = self.rng.choice(list(self.tab.model.tables.items()))
+        name, table = self.rng.choice(list(self.tab.model.all_tables.items()))
         return Entry(name, *map(self.rng.randrange, table.values.shape))
 
     def type_in(self):
-        typing_in.type_in(self.tab.space, self.entry(), self.rng.choice(PROBABILITIES))
+        texts = PROBABILITIES + NUMBERS if self.tab.model.numeric else PROBABILITIES
+        typing_in.type_in(self.tab.space, self.entry(), self.rng.choice(texts))
 
     def answer(self):
         if grids := [grid for panel in self.tab.panels.values() for grid in panel.grids]:
@@ -120,7 +131,7 @@ class Walk:
             self.tab.do(on_focus(self.tab.visitor.context(), self.entry()))
 
     def observe(self):
-        self.tab.observe(self.names(self.tab.model.alphabet))
+        self.tab.observe(self.names(self.tab.model.alphabet or NUMBERS))
 
     def reshape(self):
         tab = self.tab
@@ -133,12 +144,13 @@ class Walk:
             lambda: tab.rename("states", model.states[state], name),
         ]
         if isinstance(model, HMM):
+            changes.append(lambda: tab.edit(edits.set_kind(model, state, self.rng.choice(edits.KINDS))))
+        if isinstance(model, HMM) and model.has_symbols:
             symbol = self.rng.randrange(len(model.symbols))
             changes += [
                 lambda: tab.edit(edits.add_symbol(model)),
                 lambda: tab.edit(edits.remove_symbol(model, symbol)),
                 lambda: tab.rename("symbols", model.symbols[symbol], name),
-                lambda: tab.edit(edits.set_kind(model, state, self.rng.choice(edits.KINDS))),
             ]
         self.rng.choice(changes)()
 
@@ -146,4 +158,4 @@ class Walk:
         self.rng.choice([self.tab.space.undo, self.tab.space.undo, self.tab.space.redo])()
 
     def open(self):
-        self.tab.open(self.rng.choice(EXAMPLES))
+        self.tab.open(self.rng.choice([*EXAMPLES, *SERIES]))

@@ -9,11 +9,11 @@ from hmmviz.model.observations import decode
 
 
 def sample_rows(drawn: Sample) -> Iterable[Sequence[object]]:
-    yield ("sequence", "position", "symbol", "state")
+    yield ("sequence", "position", "symbol" if drawn.model.has_symbols else "value", "state")
     for n in range(len(drawn)):
-        symbols = decode(drawn.model.symbols, drawn.symbol_indices[drawn.span(n)])
+        seen = drawn.model.family.decode(drawn.values[drawn.span(n)])
         states = decode(drawn.model.states, drawn.state_indices[drawn.span(n)])
-        yield from ((n + 1, position, *pair) for position, pair in enumerate(zip(symbols, states), 1))
+        yield from ((n + 1, position, *pair) for position, pair in enumerate(zip(seen, states), 1))
 
 
 def sample_fasta(drawn: Sample) -> str:

@@ -128,7 +128,7 @@ def _counts(work: BothWays, weights: _Weights) -> defaultdict[Entry, Bounds]:
     codes = work.forward.codes.tolist()
     uses = [(entry, value) for (_, entry), value in weights.steps.items()]
     for cell, value in weights.cells.items():
-        if not model.is_silent[cell.state] and codes[cell.time - 1] < len(model.symbols):
+        if model.has_symbols and not model.is_silent[cell.state] and codes[cell.time - 1] < len(model.symbols):
             uses.append((Entry("emissions", cell.state, codes[cell.time - 1]), value))
     counts = totals_by(uses)
     if not model.silent_order:

@@ -21,6 +21,7 @@ from hmmviz.teaching.marking.posteriors import mark_posterior
 from hmmviz.teaching.marking.slips import Problem
 from hmmviz.teaching.marking.trellis import mark_total, mark_trellis
 from hmmviz.teaching.marking.written import Written, read_together, written
+from hmmviz.teaching.notation import nouns_for
 from hmmviz.teaching.solution import table_for
 
 
@@ -156,7 +157,7 @@ def _marking(model: HMM, length: int, findings: Findings[Cell]) -> Marking:
         return Marking(correct="right" in marks.values(), marks=grid, total=total, is_rough=findings.is_rough)
     return Marking(
         correct=False,
-        mistake=findings.mistake(_place(model, first)),
+        mistake=findings.mistake(_place(model, first), nouns_for(model)),
         marks=grid,
         total=total,
         cell=first,

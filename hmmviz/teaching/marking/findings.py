@@ -8,6 +8,7 @@ from typing import Generic, Literal, NamedTuple
 from hmmviz.teaching.marking.bounds import Bounds, Key
 from hmmviz.teaching.marking.slips import Slip
 from hmmviz.teaching.marking.written import Written
+from hmmviz.teaching.notation import Nouns
 
 Mark = Literal["right", "wrong", "follows", "blank"]
 # However few its digits, a wrong number could have been wrong the other way.
@@ -30,13 +31,17 @@ class Findings(Generic[Key]):
     def first_wrong(self) -> Key | None:
         return next((key for key, mark in self.marks.items() if mark == "wrong"), None)
 
-    def mistake(self, subject: str) -> str:
+    def then(self, later: "Findings[Key]") -> "Findings[Key]":
+        slips = later.slips if self.first_wrong is None else self.slips
+        return Findings({**self.marks, **later.marks}, slips, self.is_rough or later.is_rough)
+
+    def mistake(self, subject: str, nouns: Nouns) -> str:
         """A sentence or two about the first wrong entry, which `subject` names."""
         if not self.slips:
             return f"{subject} differs from the right value."
-        first, *others = self.slips
-        sentences = [f"{subject} is what comes out if {first.sentence}"]
-        sentences += [f"The same comes out if {other.sentence}" for other in others]
+        first, *others = (slip.sentence.format(**vars(nouns)) for slip in self.slips)
+        sentences = [f"{subject} is what comes out if {first}"]
+        sentences += [f"The same comes out if {other}" for other in others]
         return " ".join(sentences)
 
 

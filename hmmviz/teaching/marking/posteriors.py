@@ -15,8 +15,8 @@ from hmmviz.teaching.marking.slips import Problem, Slip
 from hmmviz.teaching.marking.unseen import mark_unseen
 from hmmviz.teaching.marking.written import Written
 
-FILTERED = Slip("filtered", "only the symbols so far are used. That is filtering: the backward factor is missing.")
-UNDIVIDED = Slip("undivided", "forward × backward is not divided by the probability of the observations.")
+FILTERED = Slip("filtered", "only the {seen}s so far are used. That is filtering: the backward factor is missing.")
+UNDIVIDED = Slip("undivided", "forward × backward is not divided by the {chance} of the observations.")
 
 
 def mark_posterior(model: HMM, codes: np.ndarray, entries: Mapping[Cell, Written]) -> Findings[Cell]:

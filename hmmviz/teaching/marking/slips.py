@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from decimal import Decimal
 from types import SimpleNamespace
 from typing import Any
 
@@ -11,6 +12,7 @@ from hmmviz.algorithms.terms import TOTAL, Algorithm, Cell, Factor, Recipe, Term
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM
 from hmmviz.model.table import Entry
+from hmmviz.teaching.marking.bounds import ONE, Bounds
 
 Rewrite = Callable[["Problem", Cell], Recipe]
 SHORT_TERMS = 300
@@ -18,12 +20,33 @@ SHORT_TERMS = 300
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """A table to fill in. `codes` are the encoded observations."""
+    """A table to fill in, for observations as the model reads them."""
 
     model: HMM
-    codes: np.ndarray
+    observations: np.ndarray
     algorithm: Algorithm
     _recipes: dict[tuple[Rewrite, Cell], Recipe] = field(default_factory=dict, repr=False)
+
+    @lazy
+    def codes(self) -> np.ndarray:
+        """Each observation's column among the emissions."""
+        return self.model.family.lookup(self.observations).rows
+
+    @lazy
+    def worked_emissions(self) -> dict[Entry, Bounds]:
+        """Those that come from a formula, as a density does, and cannot be copied from the model."""
+        family = self.model.numeric
+        if family is None:
+            return {}
+        values = family.lookup(self.observations).values
+        logs = family.log_likelihoods(values).tolist()
+        emissions: dict[Entry, Bounds] = {}
+        for state in self.emitting_states:
+            exact = [Decimal(log).exp() for log in logs[state]]
+            # After the last value comes a missing one.
+            row = [*map(Bounds, exact, exact), ONE]
+            emissions |= {Entry("emissions", state, column): bounds for column, bounds in enumerate(row)}
+        return emissions
 
     @lazy
     def cells(self) -> list[Cell]:
@@ -129,7 +152,7 @@ def _step_first(problem: Problem, cell: Cell) -> Recipe:
 
 @dataclass(frozen=True)
 class Slip:
-    """`sentence` completes "This is what comes out if"."""
+    """`sentence` completes "This is what comes out if". In braces it has the fields of the model's Nouns."""
 
     name: str
     sentence: str
@@ -143,8 +166,8 @@ TRANSPOSED = Slip("transposed", "the transitions were transposed. Rows are “fr
 NO_START = Slip("no start", "the start probability is missing.", _no_start)
 STEP_FIRST = Slip(
     "step first",
-    "a transition was taken before the first symbol. That is a convention, not an error: MATLAB and PyDTMC step first, "
-    "while here, as in Rabiner and Durbin, the start probabilities pick the state that emits the first symbol.",
+    "a transition was taken before the first {seen}. That is a convention, not an error: MATLAB and PyDTMC step first, "
+    "while here, as in Rabiner and Durbin, the start probabilities pick the state that emits the first {seen}.",
     _step_first,
 )
 
@@ -155,10 +178,10 @@ def slips_for(algorithm: Algorithm) -> list[Slip]:
     return [
         TRANSPOSED,
         Slip("sum and max", swap, swaps_sum_and_max=True),
-        Slip("no emission", "the emission probability is missing.", _no_emission),
-        Slip("no emission", "the first symbol's emission probability is missing.", _no_first_emission),
-        Slip("wrong symbol", "the emission is for the wrong time's symbol, one too early.", _shifted_symbol(-1)),
-        Slip("wrong symbol", "the emission is for the wrong time's symbol, one too late.", _shifted_symbol(1)),
+        Slip("no emission", "the emission {chance} is missing.", _no_emission),
+        Slip("no emission", "the first {seen}'s emission {chance} is missing.", _no_first_emission),
+        Slip("wrong symbol", "the emission is for the wrong time's {seen}, one too early.", _shifted_symbol(-1)),
+        Slip("wrong symbol", "the emission is for the wrong time's {seen}, one too late.", _shifted_symbol(1)),
         NO_START,
         Slip("no end", "the step to the end state is missing.", _no_end),
         Slip("normalised", "the column was normalised to sum to 1; this table holds unscaled values.", normalises=True),

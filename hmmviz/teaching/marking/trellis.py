@@ -68,9 +68,11 @@ class _Reader:
         self.entries = entries
         self.truth = worked_table(problem, NO_SLIP, EXACT)
         self.precision = Precision.of([entry for cell, entry in entries.items() if cell != TOTAL])
+        # A density may be noted down with as few digits as the cells have.
+        self.emissions = {entry: self.precision.maybe(exact) for entry, exact in problem.worked_emissions.items()}
 
     def no_values(self) -> Values:
-        return Values(self.problem.model, any_method(self.precision.unseen)[0])
+        return Values(self.problem.model, any_method(self.precision.unseen)[0], self.emissions)
 
     def _methods(self, cell: Cell) -> list[Method]:
         entry = self.entries.get(cell)

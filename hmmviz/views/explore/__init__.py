@@ -25,7 +25,7 @@ from hmmviz.views.shared.paths import path_text
 from hmmviz.views.shared.problems import problem_panel
 from hmmviz.views.shared.results import best_path_or_reason, table_of
 from hmmviz.views.shared.segments import segments_panel
-from hmmviz.views.shared.settings import COUNTED_SYMBOL, SCALE, style_controls, style_of
+from hmmviz.views.shared.settings import COUNTED_SYMBOL, scale_of, style_controls, style_of
 from hmmviz.views.shared.values import values_panel
 from hmmviz.views.shared.zoom import zoom_of
 
@@ -131,7 +131,7 @@ def _chain_path(context: Context) -> Panel:
         key="path",
         title=[strong("Probability of the path"), " ", *path_text(model.states, visits, most=8)],
         controls=[button("Add emissions", lambda: Change(model=edits.add_emissions(model)))],
-        blocks=[path_product(Path(context.hmm, visits), context[SCALE]), paragraph(note, tone="muted")],
+        blocks=[path_product(Path(context.hmm, visits), scale_of(context)), paragraph(note, tone="muted")],
     )
 
 

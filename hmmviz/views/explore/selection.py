@@ -20,7 +20,7 @@ from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.settings import Setting, declare, name_from, surviving
 from hmmviz.views.shared.results import best_path_or_reason, table_of
-from hmmviz.views.shared.settings import SCALE
+from hmmviz.views.shared.settings import scale_of
 from hmmviz.views.shared.trellis import has_cell
 from hmmviz.views.shared.zoom import Zoom
 
@@ -66,7 +66,7 @@ class Selection:
         table = table_of(self.context, "forward" if algorithm == "posterior" and not self.best else algorithm)
         states = table.model.states
         cell = Cell(time, states.index(state)) if state in states else TOTAL
-        return explain(table, cell if has_cell(table, cell) else TOTAL, effort_for(self.context[SCALE]))
+        return explain(table, cell if has_cell(table, cell) else TOTAL, effort_for(scale_of(self.context)))
 
     @property
     def time(self) -> int | None:

@@ -21,7 +21,7 @@ from hmmviz.views.core.settings import Flag, declare
 from hmmviz.views.explore.selection import Selection
 from hmmviz.views.shared.paths import path_text
 from hmmviz.views.shared.results import table_of
-from hmmviz.views.shared.settings import SCALE, style_of
+from hmmviz.views.shared.settings import scale_of, style_of
 from hmmviz.views.shared.tracks import extent, path_track, posterior_track, shares_of, tracks_panel, true_track
 from hmmviz.views.shared.trellis import fits_as_numbers, total_text, trellis_panel, trellis_rows
 
@@ -121,8 +121,8 @@ def _tracks(selection: Selection) -> list[Track]:
 def _total(selection: Selection, algorithm: str, has_path: bool = True) -> list[Inline]:
     context = selection.context
     table = table_of(context, algorithm)
-    total = total_text(table, context[SCALE])
-    if context[SCALE] not in LOG_NAMES and LARGE_LOG < abs(table.log_probability) < math.inf:
+    total = total_text(table, scale_of(context))
+    if scale_of(context) not in LOG_NAMES and LARGE_LOG < abs(table.log_probability) < math.inf:
         total.append(f", whose ln is {show_log(table.log_probability)}")
     best = selection.best
     if algorithm != "viterbi":

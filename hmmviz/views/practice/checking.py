@@ -6,6 +6,7 @@ from itertools import product
 from hmmviz.files.read.paste import pasted_cells
 from hmmviz.model.limits import MAX_NUMBER_LENGTH
 from hmmviz.model.probability import parse_number
+from hmmviz.model.work import Record
 from hmmviz.teaching.answer_sheets import Sheet, marked_sheet
 from hmmviz.teaching.answer_tables import PATH, AnswerTable, Place
 from hmmviz.text.document import paragraph
@@ -21,6 +22,8 @@ from hmmviz.views.shared.paths import path_placeholder
 from hmmviz.views.shared.settings import style_of
 
 UNREAD = ("blank", "refused")
+LONGEST_BY_HAND = 12
+TAKEN = 4
 
 HINTS_SHOWN = declare(Whole(key="hints", lapses_with=(*Cause, TASK)))
 
@@ -33,7 +36,17 @@ def controls(context: Context) -> list[Item]:
     def clear() -> Change:
         return Change(work=with_answers(context.work, context[_task(context)], {}))
 
-    return [select(context, _task(context)), button("Clear my answers", clear)]
+    items: list[Item] = [select(context, _task(context)), button("Clear my answers", clear)]
+    if context.length > LONGEST_BY_HAND and context[_task(context)] != "stationary":
+        items.append(button(f"Take the first {TAKEN} observations", lambda: _shortened(context)))
+    return items
+
+
+def _shortened(context: Context) -> Change:
+    """As a sequence of its own, beside the whole."""
+    times = context.work.record.time_labels(context.model) or ()
+    record = Record.of(context.model, context.batch().rows[:TAKEN], f"The first {TAKEN}", times=times[:TAKEN])
+    return Change(work=context.work.with_added(record))
 
 
 def board(context: Context) -> Board:

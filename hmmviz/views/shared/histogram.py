@@ -10,6 +10,7 @@ from hmmviz.algorithms.sampling import Sample
 from hmmviz.algorithms.statistics import Distribution, Measure, Measured
 from hmmviz.figures.curves import binned, histogram
 from hmmviz.model.lazy import lazy
+from hmmviz.teaching.notation import nouns_for
 from hmmviz.text.document import Inline
 from hmmviz.text.numbers import show
 from hmmviz.views.core.controls import Control
@@ -35,7 +36,7 @@ class Experiment:
     @property
     def title(self) -> str:
         model = self.drawn.model
-        within = "in a sequence" if model.has_end else f"in {self.drawn.cap:,} symbols"
+        within = "in a sequence" if model.has_end else f"in {self.drawn.cap:,} {nouns_for(model).seen}s"
         if self.measure == "length":
             return "Length of a sequence"
         if self.measure == "symbol":

@@ -16,9 +16,20 @@ COUNTED_SYMBOL = declare(Name(key="counted", label="Symbol to count", of="symbol
 POSITION = declare(Whole(key="position", label="At position", low=1))
 
 
+def _scale(context: Context) -> Choice:
+    """Exact fractions are for symbols only."""
+    model = context.hmm
+    options = {key: name for key, name in SCALES.items() if model.has_symbols or key != "fractions"}
+    return SCALE.narrowed(options=options | {"probabilities": "Densities"} if model.family.is_density else options)
+
+
+def scale_of(context: Context) -> str:
+    return context[_scale(context)]
+
+
 def style_of(context: Context) -> Style:
-    return Style(NOTATIONS[context[NOTATION]], context[SCALE], int(context[DIGITS]))
+    return Style(NOTATIONS[context[NOTATION]], scale_of(context), int(context[DIGITS]))
 
 
 def style_controls(context: Context) -> list[Control]:
-    return [select(context, SCALE), select(context, DIGITS), select(context, NOTATION)]
+    return [select(context, _scale(context)), select(context, DIGITS), select(context, NOTATION)]

@@ -4,6 +4,7 @@ from hmmviz.files.write.csv import csv_text
 from hmmviz.files.write.sequences import sample_fasta, sample_rows
 from hmmviz.model.errors import InputError
 from hmmviz.model.limits import MAX_SIMULATED_IN_CSV
+from hmmviz.teaching.notation import nouns_for
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Item, Menu, Row, download, number, say, tabs, toggle
 from hmmviz.views.core.panels import Board, View
@@ -35,10 +36,10 @@ def _download_menu(context: Context) -> list[Item]:
         drawn = sample_of(context)
     except InputError as error:
         return [say(error, "warning")]
-    fasta = download("FASTA", "sequences.fasta", lambda: sample_fasta(drawn))
+    fasta = [download("FASTA", "sequences.fasta", lambda: sample_fasta(drawn))] if drawn.model.has_symbols else []
     if drawn.lengths.sum() > MAX_SIMULATED_IN_CSV:
-        return [say(f"As CSV, the limit is {MAX_SIMULATED_IN_CSV:,} symbols."), fasta]
-    return [download("CSV, with the states", "sequences.csv", lambda: csv_text(sample_rows(drawn))), fasta]
+        return [say(f"As CSV, the limit is {MAX_SIMULATED_IN_CSV:,} {nouns_for(drawn.model).seen}s."), *fasta]
+    return [download("CSV, with the states", "sequences.csv", lambda: csv_text(sample_rows(drawn))), *fasta]
 
 
 def board(context: Context) -> Board:

@@ -1,5 +1,6 @@
 """Simulated sequences against exact theory, as the sample fills up."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -23,8 +24,10 @@ from hmmviz.views.core.settings import Cause, Choice, Name, Whole, declare
 from hmmviz.views.shared.histogram import Experiment, histogram_panel
 from hmmviz.views.shared.settings import COUNTED_SYMBOL
 from hmmviz.views.simulate.drawing import COUNT, LENGTH, SEED, cut_notice, sample_of
+from hmmviz.views.simulate.numbers import value_panels
 
 MEASURES = {
+    "values": "Values",
     "length": "Sequence length",
     "symbol": "Count of a symbol",
     "frequencies": "Symbol frequencies",
@@ -50,17 +53,22 @@ def board(context: Context) -> Board:
     if drawn.cap > (longest := longest_exact(drawn.model)):
         raise InputError(f"With these states, the limit for exact distributions is a length of {longest:,}.")
     measure, which, controls = _choices(context)
-    experiment = context.memory.result(Experiment, drawn, MEASURED[measure], which)
+    if measure == "values":
+        panels_of: Callable[[int], list[Panel]] = partial(
+            value_panels, drawn, controls=controls, height=context.screen.share(0.42)
+        )
+    else:
+        experiment = context.memory.result(Experiment, drawn, MEASURED[measure], which)
+        panels_of = _Filling(experiment, measure, controls, height=context.screen.share(0.38)).panels
     round_counts = [digit * 10**power for power in range(7) for digit in (1, 2, 5)]
     counts = [*(count for count in round_counts if count < len(drawn)), len(drawn)]
-    filling = _Filling(experiment, measure, controls, height=context.screen.share(0.38))
     last = len(counts) - 1
     player = Player(
         key=f"filling {len(drawn)}",
         count=len(counts),
         position=context[FILLED.narrowed(high=last, default=last)],
         move=lambda position: Change({FILLED: position}),
-        frame=lambda position: filling.panels(counts[position]),
+        frame=lambda position: panels_of(counts[position]),
         label=lambda position: counted(counts[position], "sequence"),
         interval=600,
         prefetch=False,
@@ -71,11 +79,15 @@ def board(context: Context) -> Board:
 def _choices(context: Context) -> tuple[str, int, list[Control]]:
     """What to measure, the position of the symbol or state that it is of, and the controls that choose these."""
     model = context.hmm
-    setting = MEASURE.narrowed(
-        options={key: name for key, name in MEASURES.items() if model.has_end or key != "length"}
-    )
+    applies = {
+        "values": not model.has_symbols,
+        "length": model.has_end,
+        "symbol": model.has_symbols,
+        "frequencies": model.has_symbols,
+    }
+    setting = MEASURE.narrowed(options={key: name for key, name in MEASURES.items() if applies.get(key, True)})
     measure = context[setting]
-    if measure == "length":
+    if measure in ("values", "length"):
         return measure, 0, [select(context, setting)]
     if measure in ("state", "stay"):
         names = model.states

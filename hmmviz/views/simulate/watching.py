@@ -7,7 +7,8 @@ import numpy as np
 from hmmviz.algorithms.sampling import full_walk
 from hmmviz.figures.strips import Strip, strips_figure, strips_height
 from hmmviz.model.table import Entry
-from hmmviz.text.document import strong
+from hmmviz.teaching.notation import nouns_for
+from hmmviz.text.document import listed, strong
 from hmmviz.text.numbers import show_parameter
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
@@ -15,7 +16,7 @@ from hmmviz.views.core.panels import Board, Panel, Player
 from hmmviz.views.core.screen import COLUMNS
 from hmmviz.views.core.settings import Cause, Whole, declare
 from hmmviz.views.shared.diagram import diagram_panel
-from hmmviz.views.simulate.drawing import LENGTH, SEED, SERIES, length_setting
+from hmmviz.views.simulate.drawing import LENGTH, SEED, SERIES, length_setting, observed_strip
 
 LONGEST_WALK = 2000
 TAPE_CELL_WIDTH = 44
@@ -27,8 +28,8 @@ STEP = declare(Whole(key="simulate.walk", lapses_with=(Cause.OTHER_WORK, SERIES,
 def board(context: Context) -> Board:
     wanted = context[length_setting(context)]
     length = min(wanted, LONGEST_WALK)
-    states, symbols = context.memory.result(full_walk, context.hmm, length, context[SEED], context[SERIES] - 1)
-    walk = _Walk(context, states, symbols, is_abridged=length < wanted)
+    states, seen = context.memory.result(full_walk, context.hmm, length, context[SEED], context[SERIES] - 1)
+    walk = _Walk(context, states, seen, is_abridged=length < wanted)
     position = context[STEP.narrowed(high=len(states))]
     player = Player(
         key=f"walk {context[SERIES]} {context[SEED]}",
@@ -44,11 +45,11 @@ def board(context: Context) -> Board:
 
 @dataclass(frozen=True, eq=False)
 class _Walk:
-    """A silent visit's symbol is negative."""
+    """`seen` has what each visit emits, which for a silent one means nothing."""
 
     context: Context
     states: np.ndarray
-    symbols: np.ndarray
+    seen: np.ndarray
     is_abridged: bool
 
     def used(self, step: int) -> list[Entry]:
@@ -56,36 +57,48 @@ class _Walk:
         if not step:
             return []
         state = int(self.states[step - 1])
-        symbol = int(self.symbols[step - 1])
+        model = self.context.hmm
         move = Entry("initial", 0, state) if step == 1 else Entry("transitions", int(self.states[step - 2]), state)
-        return [move, Entry("emissions", state, symbol)] if symbol >= 0 and self.context.is_hidden else [move]
+        if model.is_silent[state] or not self.context.is_hidden:
+            return [move]
+        columns = range(len(model.numeric.columns)) if model.numeric else [int(self.seen[step - 1])]
+        return [move, *(Entry("emissions", state, column) for column in columns)]
+
+    def _emission_words(self, step: int, emissions: list[Entry]) -> str:
+        model = self.context.hmm
+        label = model.label(self.seen[step - 1])
+        given = [show_parameter(model.exact(entry)) for entry in emissions]
+        if model.numeric is None:
+            return f"It emits {label}, with probability {given[0]}."
+        parameters = listed([f"{name.lower()} {number}" for name, number in zip(model.numeric.columns, given)])
+        return f"It emits {label}, drawn with {parameters}."
 
     def words(self, step: int) -> str:
-        if not step:
-            return "Press Play or Next. A state is drawn from the start probabilities, and emits a symbol."
         model = self.context.hmm
+        noun = nouns_for(model).seen
+        if not step:
+            return f"Press Play or Next. A state is drawn from the start probabilities, and emits a {noun}."
         move, *emissions = self.used(step)
         way = "Start in" if step == 1 else f"From {model.states[move.row]}, go to"
         text = f"{way} {model.states[move.column]}, with probability {show_parameter(model.exact(move))}."
-        for emission in emissions:
-            chance = show_parameter(model.exact(emission))
-            text += f" It emits {model.alphabet[emission.column]}, with probability {chance}."
+        if emissions:
+            text += f" {self._emission_words(step, emissions)}"
         if model.is_end[move.column]:
             return f"{text} That is the end."
         if step == len(self.states) and self.is_abridged:
-            return f"{text} The series goes on, but only its first {LONGEST_WALK:,} symbols are played."
+            return f"{text} The series goes on, but only its first {LONGEST_WALK:,} {noun}s are played."
         if step == len(self.states) and model.has_end:
             return f"{text} Here it is cut, before its end."
         return f"{text} It is silent." if model.is_silent[move.column] else text
 
     def frame(self, step: int) -> list[Panel]:
         context = self.context
-        emitted = np.flatnonzero(self.symbols[:step] >= 0)
+        emitted = np.flatnonzero(~context.hmm.is_silent[self.states[:step]])
         room = (context.screen.panel_width() - TAPE_LABEL_WIDTH) // TAPE_CELL_WIDTH
         shown = emitted[-room:]
-        strips = [Strip("States", self.states[shown], context.model.states)]
+        strips = [Strip("States", self.states[shown], context.model.states, colours=context.model.colours)]
         if context.is_hidden:
-            strips.insert(0, Strip("Symbols", self.symbols[shown], context.model.alphabet, is_states=False))
+            strips.insert(0, observed_strip(context, f"{nouns_for(context.hmm).seen.capitalize()}s", self.seen[shown]))
         tape = Panel(
             key="tape",
             title=[strong("Tape"), " ", self.words(step)],

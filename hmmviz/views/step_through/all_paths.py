@@ -30,7 +30,7 @@ from hmmviz.views.core.panels import Board, Panel, Rows, heading
 from hmmviz.views.core.settings import Cause, TypedStates, Whole, declare
 from hmmviz.views.shared.paths import path_placeholder, path_text
 from hmmviz.views.shared.results import best_path, table_of
-from hmmviz.views.shared.settings import SCALE, style_of
+from hmmviz.views.shared.settings import scale_of, style_of
 from hmmviz.views.shared.tracks import extent, path_track, shares_of, tracks_panel
 from hmmviz.views.shared.trellis import fits_as_numbers, trellis_panel, trellis_rows
 from hmmviz.views.shared.zoom import zoom_of
@@ -126,7 +126,7 @@ def _tracks(context: Context, path: Path) -> Panel:
 
 
 def _product(context: Context, path: Path) -> list[Block]:
-    product = path_product(path, context[SCALE])
+    product = path_product(path, scale_of(context))
     if path.log_probability == -math.inf:
         return [product]
     alone, given = log_factors(path)
@@ -144,7 +144,7 @@ def _listing(context: Context, paths: list[Path], chosen: Path) -> Panel:
     rows: list[list[Inline]] = [
         [
             f"{rank}. {plain_text(path_text(states, path.visits, most=7))}",
-            _probability_text(path, context[SCALE]),
+            _probability_text(path, scale_of(context)),
             share_text(path.log_probability - log_total),
             show_from_log(log_sum, 6 if log_sum > SMALL_SUM else 4),
         ]

@@ -19,7 +19,7 @@ from hmmviz.views.core.panels import Board, Panel, Player
 from hmmviz.views.core.settings import Flag, Whole, declare
 from hmmviz.views.shared.paths import path_text
 from hmmviz.views.shared.results import best_path, table_of
-from hmmviz.views.shared.settings import SCALE, style_of
+from hmmviz.views.shared.settings import scale_of, style_of
 from hmmviz.views.shared.trellis import total_text
 from hmmviz.views.step_through.step_panel import STEP_START, lines_of_arithmetic, step_panel
 
@@ -97,7 +97,7 @@ class Stepper:
         return Change({CELL_STEPS[self.algorithm]: cell_step, IS_ASKED: is_asked or None, STEP_START: None})
 
     def explanations(self, step: Step) -> list[Explanation]:
-        effort = effort_for(self.context[SCALE])
+        effort = effort_for(scale_of(self.context))
         return [explain(self.walk.table, cell, effort) for cell in step.cells[: self.lines]]
 
     def frame(self, position: int) -> list[Panel]:
@@ -132,7 +132,7 @@ class Stepper:
         if explanations:
             title = general_formula(explanations[0], style_of(context).notation)
         elif step.traced:
-            title = total_text(walk.table, context[SCALE])
+            title = total_text(walk.table, scale_of(context))
         is_complete = path is not None and traced == len(path)
         return step_panel(
             context,

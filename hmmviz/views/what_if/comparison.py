@@ -12,6 +12,7 @@ from hmmviz.files.link import from_link, packed
 from hmmviz.model.errors import InputError
 from hmmviz.model.models import Model, as_hmm
 from hmmviz.model.work import Work
+from hmmviz.teaching.notation import nouns_for
 from hmmviz.text.document import Block, Grid, listed, paragraph, strong
 from hmmviz.text.numbers import show_from_log, show_log, show_parameter
 from hmmviz.views.core.actions import Change
@@ -28,13 +29,20 @@ PINNED = declare(Text(key="pinned", lapses_with=()))
 
 
 def _rival(context: Context) -> Choice:
-    """Among the pinned model and the examples with the same symbols, the likeliest choice first."""
+    """Among the pinned model and the examples that are alike, the likeliest choice first."""
     model = context.model
     examples = {name: load_example(name).work for name in EXAMPLES}
-    alike = [name for name, work in examples.items() if set(work.model.alphabet) == set(model.alphabet)]
+    alike = [name for name, work in examples.items() if _are_alike(context.work, work)]
     alike.sort(key=lambda name: (examples[name].model == model, examples[name].model.states != model.states))
     pinned = {"pinned": "The pinned model"} if context[PINNED] else {}
     return RIVAL.narrowed(options=pinned | {name: examples[name].title for name in alike})
+
+
+def _are_alike(work: Work, example: Work) -> bool:
+    """The same symbols, or numbers that are of the same thing."""
+    if work.model.has_symbols:
+        return set(work.model.alphabet) == set(example.model.alphabet)
+    return work.example == example.example and work.model.reading == example.model.reading
 
 
 def controls(context: Context) -> list[Item]:
@@ -55,7 +63,7 @@ def _other_model(context: Context) -> Model:
 def board(context: Context) -> Board:
     other = _other_model(context)
     odds = log_odds(context.model, other, context.batch())
-    verdict = _verdict(odds)
+    verdict = _verdict(odds, nouns_for(context.hmm).chance)
     has_one_end = context.hmm.has_end != as_hmm(other).has_end
     note = " Only one of the two has an end, so only it pays for stopping here." if has_one_end else ""
     times = np.arange(1, len(odds.bits) + 1)
@@ -75,14 +83,14 @@ def board(context: Context) -> Board:
     )
 
 
-def _verdict(odds: LogOdds) -> str:
+def _verdict(odds: LogOdds, chance: str) -> str:
     worse, better = sorted([odds.ours, odds.theirs])
     if better == -math.inf:
         return "The observations are impossible under both models."
     if worse == -math.inf:
         return f"The observations are impossible under {'this' if odds.ours == worse else 'the other'} model."
     if are_tied(better, worse):
-        return f"Both explain the observations equally well, with probability {show_from_log(better)}."
+        return f"Both explain the observations equally well, with {chance} {show_from_log(better)}."
     winner = "This model" if odds.ours == better else "The other model"
     margin = f"{show_from_log(better - worse, 4)} times as likely ({show_log(better - worse, base=2, digits=4)} bits)"
     return f"{winner} makes the observations {margin}: {show_from_log(better)} against {show_from_log(worse)}."
@@ -93,7 +101,7 @@ def _differences(model: Model, other: Model) -> list[Block]:
     for name, first, second in (("this", model, other), ("the other", other, model)):
         if only := [state for state in first.states if state not in second.states]:
             blocks.append(paragraph(f"States of {name} model only: {listed(only)}."))
-    found = differences(model, other)
+    found, count = differences(model, other, MOST_DIFFERENCES)
     rows = [
         [
             model.name_of(difference.entry),
@@ -101,10 +109,10 @@ def _differences(model: Model, other: Model) -> list[Block]:
             show_parameter(difference.theirs),
             show_log(difference.log_ratio, base=2, digits=4),
         ]
-        for difference in found[:MOST_DIFFERENCES]
+        for difference in found
     ]
     if rows:
         blocks.append(Grid(["", "This model", "The other", "log₂ of the ratio"], rows))
-    if len(found) > len(rows):
-        blocks.append(paragraph(f"… and {len(found) - len(rows):,} more."))
+    if count > len(rows):
+        blocks.append(paragraph(f"… and {count - len(rows):,} more."))
     return blocks or [paragraph("Nothing yet. Edit the grids, and the differences appear here.")]

@@ -1,4 +1,4 @@
-"""One parameter, from 0 to 1: the likelihood, a posterior and Viterbi's path."""
+"""One parameter, over its range: the likelihood, a posterior and Viterbi's path."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,9 +12,10 @@ from hmmviz.algorithms.what_if import Band
 from hmmviz.figures.bands import bands_figure
 from hmmviz.figures.base import INK, axis
 from hmmviz.figures.curves import Line, dot, lines
+from hmmviz.model.models import Model
+from hmmviz.model.ranges import Range
 from hmmviz.text.document import Block, Grid, counted, listed, paragraph, plain_text
 from hmmviz.text.numbers import show, show_from_log, show_log
-from hmmviz.text.palette import state_colour
 from hmmviz.views.core.actions import Action
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Item, number, select
@@ -29,6 +30,9 @@ MOST_RULES = 11
 LONGEST_PATH_LISTED = 5
 # A likelihood whose natural log is further from 0 than this is drawn as its log.
 LARGEST_PLAIN_LOG = 25
+# The axis reaches so many times as far below the peak as all but this share of the curve does.
+DEEPEST = 2
+PLUNGING_SHARE = 0.2
 
 STATE = declare(Name(key="what-if.state", label="Posterior of"))
 
@@ -56,6 +60,7 @@ def board(context: Context) -> Board:
     bands = context.memory.result(path_scan, dials, batch)
     charts = _Charts(
         parameter=model.name_of(entry),
+        reach=dials.ranges[0],
         flips=[] if bands and bands[0].merged else [band.low for band in bands[1:]],
         height=context.screen.share(0.32),
         adopt=lambda value: adopting(context, dials, [value]),
@@ -73,14 +78,14 @@ def board(context: Context) -> Board:
             title=chance,
             alt=f"{chance}, as {charts.parameter} varies.",
             y=axis(range=[-0.04, 1.04]),
-            colour=state_colour(state),
+            colour=model.colours[state],
         ),
-        charts.paths(bands, model.states, logs.now),
+        charts.paths(bands, model, logs.now),
         Panel(
             key="flips",
             title=heading("Where the path flips"),
             span=5,
-            blocks=[_flips(model.states, bands), paragraph(likelihood.alt)],
+            blocks=[_flips(model.states, bands, charts.reach), paragraph(likelihood.alt)],
         ),
     ]
     return Board(panels, [entry])
@@ -91,6 +96,7 @@ class _Charts:
     """Charts with the parameter across. `flips` are its values at which Viterbi's path changes."""
 
     parameter: str
+    reach: Range
     flips: list[float]
     height: int
     adopt: Callable[[float], Action]
@@ -101,7 +107,7 @@ class _Charts:
             scan = logs
             title = "Log-likelihood"
             highest = show_log(logs.results[peak])
-            y = axis()
+            y = axis(range=_log_range(logs))
         else:
             scan = replace(logs, results=np.exp(logs.results), result_now=np.exp(logs.result_now))
             title = "Likelihood"
@@ -112,7 +118,7 @@ class _Charts:
 
     def curve(self, scan: Scan, *, key: str, title: str, alt: str, y: dict[str, Any], colour: str = INK) -> Panel:
         traces = [Line(scan.values, scan.results, colour=colour).trace(), dot(scan.now, scan.result_now)]
-        x = axis(self.parameter, range=[0, 1])
+        x = axis(self.parameter, range=list(self.reach))
         return Panel(
             key=key,
             title=heading(title, CLICK_HINT),
@@ -124,24 +130,35 @@ class _Charts:
             on_click=self.adopt,
         )
 
-    def paths(self, bands: list[Band], states: tuple[str, ...], now: float) -> Panel:
+    def paths(self, bands: list[Band], model: Model, now: float) -> Panel:
         flips = listed([show(flip, 4) for flip in self.flips]) or "no listed value"
         return Panel(
             key="bands",
             title=heading("Viterbi's path", CLICK_HINT),
             span=7,
-            figure=lambda size: bands_figure(bands, states, now, self.parameter, size),
+            figure=lambda size: bands_figure(bands, model.states, now, self.parameter, size, self.reach, model.colours),
             height=self.height,
             alt=f"The best path in bands. It flips at {flips}.",
             on_click=self.adopt,
         )
 
 
-def _flips(states: tuple[str, ...], bands: list[Band]) -> Block:
+def _log_range(logs: Scan) -> list[float] | None:
+    """Near an sd or a rate of 0 the curve plunges, which would flatten its peak. Otherwise the axis finds its own."""
+    finite = logs.results[np.isfinite(logs.results)]
+    if not len(finite):
+        return None
+    high = float(finite.max())
+    usual = high - float(np.quantile(finite, PLUNGING_SHARE))
+    depth = max(DEEPEST * usual, high - logs.result_now if np.isfinite(logs.result_now) else 0)
+    return [high - 1.05 * depth, high + 0.05 * depth] if 0 < depth < high - finite.min() else None
+
+
+def _flips(states: tuple[str, ...], bands: list[Band], reach: Range) -> Block:
     if not bands or bands[0].merged:
         return paragraph("The path flips too often to find each value, so the bands' edges are approximate.")
     if len(bands) == 1:
-        return paragraph("Nowhere: one path is the best for every value between 0 and 1.")
+        return paragraph(f"Nowhere: one path is the best for every value between {listed([*map(show, reach)])}.")
     if len(bands[0].indices) <= LONGEST_PATH_LISTED:
         rows = [
             [f"{show(band.low, 4)} to {show(band.high, 4)}", plain_text(path_text(states, band.indices))]

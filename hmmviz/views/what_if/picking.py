@@ -2,37 +2,55 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import itemgetter
 
 import numpy as np
 
 from hmmviz.algorithms.what_if import Dials
-from hmmviz.model.entering import Emptied
-from hmmviz.model.models import HMM, Model
-from hmmviz.model.table import Entry
+from hmmviz.model.models import Model, as_hmm
+from hmmviz.model.table import Entry, TableName
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Control, picker
 from hmmviz.views.core.settings import Changes, Parameter, declare, entry_named, parameter_name
 
 MOST_LISTED = 300
+# An adopted probability has six decimals.
+FINER_PLACES = 4
+# What counts against a cell, each more than all before it.
+OTHER_TABLE, SAME_ROW, FIXED, TAKEN = 2, 4, 8, 16
 
 FIRST = declare(Parameter(key="what-if.first", label="Cell (or click one in a grid)"))
 SECOND = declare(Parameter(key="what-if.second", label="Second cell"))
 
 
-def _entries(model: Model) -> list[Entry]:
-    return [Entry(name, i, j) for name, table in model.tables.items() for i, j in np.ndindex(table.values.shape)]
-
-
 def _likeliest_choice(model: Model, taken: Entry | None) -> Entry:
-    """A cell that can vary: a self-loop if there is one, and in another row than `taken`."""
+    """A cell that can vary, in another row than `taken`: a mean or a rate if there is one, or else a self-loop."""
+    favourite: TableName = "emissions" if model.numeric else "transitions"
+    candidates = []
+    for name in sorted(model.all_tables, key=lambda name: name != favourite):
+        dullness = _dullness(model, name, taken) + (0 if name == favourite else OTHER_TABLE)
+        row, column = np.unravel_index(dullness.argmin(), dullness.shape)
+        candidates.append((int(dullness[row, column]), Entry(name, int(row), int(column))))
+        if dullness[row, column] < OTHER_TABLE:
+            break
+    return min(candidates, key=itemgetter(0))[1]
 
-    def dullness(entry: Entry) -> tuple[bool, ...]:
-        is_fixed = model.tables[entry.table].values[entry.row, entry.column] in (0, 1)
-        shares_a_row = taken is not None and entry[:2] == taken[:2]
-        return entry == taken, is_fixed, shares_a_row, entry.table != "transitions", entry.row != entry.column
 
-    return min(_entries(model), key=dullness)
+def _dullness(model: Model, name: TableName, taken: Entry | None) -> np.ndarray:
+    values = model.all_tables[name].values
+    rows, columns = np.ogrid[: values.shape[0], : values.shape[1]]
+    dullness = np.zeros(values.shape, np.int8)
+    if name in model.tables:
+        dullness[(values == 0) | (values == 1)] = FIXED
+        dullness += rows != columns
+    else:
+        dullness[as_hmm(model).is_silent] = FIXED
+        dullness += columns != 0
+    if taken and taken.table == name:
+        dullness[taken.row] += SAME_ROW
+        dullness[taken.row, taken.column] += TAKEN
+    return dullness
 
 
 def picked(context: Context) -> Entry:
@@ -53,9 +71,11 @@ def pick_first(context: Context, entry: Entry) -> Change:
 
 def cell_picker(context: Context, setting: Parameter, chosen: Entry) -> Control:
     model = context.model
-    entries = _entries(model)
-    if len(entries) > MOST_LISTED:
-        entries = [entry for entry in entries if entry[:2] == chosen[:2]]
+    tables = model.all_tables
+    if sum(table.values.size for table in tables.values()) > MOST_LISTED:
+        entries = [chosen._replace(column=column) for column in range(tables[chosen.table].values.shape[1])]
+    else:
+        entries = [Entry(name, *place) for name, table in tables.items() for place in np.ndindex(table.values.shape)]
     names = {repr(parameter_name(model, entry)): entry for entry in entries}
     return picker(
         setting.key,
@@ -68,16 +88,13 @@ def cell_picker(context: Context, setting: Parameter, chosen: Entry) -> Control:
 
 
 def dials_for(context: Context, entries: Sequence[Entry]) -> Dials:
-    return context.memory.result(_dials, context.hmm, tuple(entries), context.emptied)
-
-
-def _dials(model: HMM, entries: Sequence[Entry], emptied: Emptied) -> Dials:
-    return Dials(model, entries, receivers=emptied)
+    ranges = tuple(map(context.work.range_of, entries))
+    return context.memory.result(Dials, context.hmm, tuple(entries), context.emptied, ranges)
 
 
 def adopting(context: Context, dials: Dials, values: Sequence[float]) -> Change:
     """The cells are stored too, since a value of 0 or 1 would make others the likeliest choice."""
-    model = dials.adopted(*(Fraction(f"{min(max(value, 0), 1):.6f}") for value in values))
+    model = dials.adopted(*(Fraction(reach.short(value, FINER_PLACES)) for reach, value in zip(dials.ranges, values)))
     return Change(_naming(context.model, dials.entries), model=model if context.is_hidden else model.chain)
 
 

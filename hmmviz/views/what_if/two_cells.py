@@ -21,15 +21,14 @@ def board(context: Context) -> Board:
     scan = context.memory.result(landscape_scan, dials, context.batch())
     across, up = (context.model.name_of(entry) for entry in entries)
     words = scan.obstacle or _climb_in_words(scan)
-    values = [show(value) for value in scan.values]
     panel = Panel(
         key="landscape",
         title=heading("Log-likelihood", "click to set both values"),
-        figure=lambda size: landscape(scan.values, scan.logs, (across, up), scan.climb, size),
+        figure=lambda size: landscape((scan.across, scan.up), scan.logs, (across, up), scan.climb, size),
         height=context.screen.share(0.66),
         alt=f"Log-likelihood over {across} and {up}. {words}",
         blocks=[paragraph(words)],
-        table=columns_table((f"{up} \\ {across}", *values), values, scan.logs),
+        table=columns_table((f"{up} \\ {across}", *map(show, scan.across)), [*map(show, scan.up)], scan.logs),
         on_click=lambda point: adopting(context, dials, point),
     )
     return Board([panel], entries)
