@@ -100,12 +100,12 @@ def columns_of(sheet: Sheet, is_value: IsValue, choices: Choices, names: Sequenc
 
     if titles or has_header or (len(head) > 1 and (head[0] == ["0"] or not any(map(is_value, head[0])))):
         best = "title" if titles else ("header" if has_header else "data")
-        meaning = choices.ask("header", f"The first line, {quoted(' '.join(head[0]))}, is", FIRST_LINES, best)
+        meaning = choices.ask("header", f"The first line, {_shown(head[0], sheet)}, is", FIRST_LINES, best)
         if meaning != best:
             titles = int(meaning == "title")
             has_header = meaning == "header"
     if titles:
-        choices.note(f"Skipped {listed([quoted(' '.join(row)) for row in head[:titles]], 3)}, above the data.")
+        choices.note(f"Skipped {listed([_shown(row, sheet) for row in head[:titles]], 3)}, above the data.")
     header: list[str] = []
     top = filled[titles]
     if has_header:
@@ -114,16 +114,20 @@ def columns_of(sheet: Sheet, is_value: IsValue, choices: Choices, names: Sequenc
         is_row_name = not is_number(first) or first in ("0", "1") or f'"{first}"' in sheet.text[:LONGEST_HEAD]
         if not sheet.is_worksheet and len(rest) == len(header) and is_row_name:
             header = ["", *header]  # R writes no label above its row names.
-        choices.note(f"Took {quoted(' '.join(head[titles]))} for a header.")
+        choices.note(f"Took {_shown(head[titles], sheet)} for a header.")
         top += 1
         if len(head[titles]) > 1 and _are_units(head[titles + 1], is_value) and titles + 2 < len(filled):
-            choices.note(f"Skipped the units, {quoted(' '.join(head[titles + 1]))}.")
+            choices.note(f"Skipped the units, {_shown(head[titles + 1], sheet)}.")
             top = filled[titles + 1] + 1
     else:
         # Gaps before the first value keep their places too.
         while top and _is_written_gap(rows[top - 1 : top], sheet)[0]:
             top -= 1
     return _without_footer(Columns(sheet, header, rows[top:]), is_value, choices)
+
+
+def _shown(row: list[str], sheet: Sheet) -> str:
+    return quoted((" " if sheet.delimiter == " " else ", ").join(filter(None, row)))
 
 
 def _trimmed(row: list[str]) -> list[str]:
@@ -235,7 +239,7 @@ def _without_footer(columns: Columns, is_value: IsValue, choices: Choices) -> Co
         is_note = len(words) == 1 and (":" in words[0] or words[0].count(" ") > 1) and not is_date(words[0])
         if not words or is_value(words[0]) or not (is_note or is_total(words[0]) or _SUMMARY.fullmatch(words[0])):
             break
-        choices.note(f"Skipped {quoted(' '.join(words))}, below the data.")
+        choices.note(f"Skipped {_shown(words, columns.sheet)}, below the data.")
         used = used[:-1]
     if not len(used):
         raise InputError("The file holds no observations.")

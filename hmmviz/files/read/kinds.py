@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import filterfalse, islice
+from typing import Literal
 
 from hmmviz.files.read.choices import Choices
 from hmmviz.files.read.columns import SAMPLE
@@ -29,7 +30,7 @@ from hmmviz.model.limits import MAX_STATES
 from hmmviz.model.models import Model
 
 KINDS = {
-    "tables": "A matrix",
+    "tables": "Tables of a model",
     "sequences": "Sequences of symbols",
     "series": "A series of numbers",
     "text": "Running text",
@@ -38,43 +39,50 @@ KINDS = {
 # Whole numbers are taken for symbols first if they are as few and small as a die's, and may be taken so up to the most.
 FEW_NUMBERS = 12
 MOST_NUMBERS = 50
+# A longer number is rolls of a die, run together.
+MOST_DIGITS = 15
+
+Content = Literal["repeated words", "words", "digit runs", "few numbers", "some numbers", "other"]
 
 
 def kinds_of(sheets: Sequence[Sheet], tables: Tables | None, model: Model) -> list[str]:
     """The likeliest first, judged by the first rows. `tables` is None if the file does not read as tables."""
     heads = [replace(sheet, rows=sheet.rows[:SAMPLE]) for sheet in sheets]
-    symbols = Names(model.alphabet)
     cells = _observed_cells(heads, model)
-    is_readable = bool(cells) and all(map(symbols.count, set(cells)))
-    numbers = {whole_number(cell) for cell in cells if is_number(cell)}
-    are_words = 2 * sum(map(is_number, cells)) <= len(cells)
-    are_whole = all(number.lstrip("-").isdecimal() for number in numbers)
-    are_like_a_die = (
-        are_whole and not are_words and all(len(number) < 4 and abs(int(number)) <= FEW_NUMBERS for number in numbers)
-    )
-    are_repeated_words = are_words and len(set(cells)) < len(cells)
-    are_digit_runs = are_whole and not are_words and all(len(number) > 15 for number in numbers)
-    could_be_symbols = bool(cells) and (is_readable or are_words or (are_whole and len(numbers) <= MOST_NUMBERS))
-
+    content = _content_of(cells)
+    is_readable = bool(cells) and all(map(Names(model.alphabet).count, set(cells)))
     is_model = _is_surely_a_model(tables) if tables else _is_broken_matrix(heads)
-    is_series = not is_model and not are_digit_runs and _is_series(heads)
-    could_be_counts = bool(tables and not any(is_vector(titled.matrix) for titled in tables.matrices))
-    ranked: list[tuple[str, bool]] = [
+    is_series = not is_model and content != "digit runs" and _is_series(heads)
+    are_counts = content == "few numbers" and (_is_headed_as_counts(heads) or not model.has_symbols)
+    is_plain_text = bool(sheets[0].text) and sheets[0].delimiter in ("", " ")
+    ranked = [
         ("tables", is_model),
-        (
-            "series",
-            is_series and are_whole and not are_words and (_is_headed_as_counts(heads) or not model.has_symbols),
-        ),
+        ("series", is_series and are_counts),
         ("sequences", is_readable and not (tables and _has_own_labels(tables))),
         ("text", is_prose(sheets[0].text)),
-        ("tables", bool(tables and _is_likely_counts(tables))),
-        ("sequences", could_be_symbols and not is_model and (are_like_a_die or are_digit_runs or are_repeated_words)),
+        ("tables", tables and _is_likely_counts(tables)),
+        ("sequences", not is_model and content in ("repeated words", "few numbers", "digit runs")),
         ("series", is_series),
-        ("sequences", could_be_symbols and (is_readable or not is_model)),
-        ("tables", could_be_counts),
-        ("text", not is_model and not is_series and are_words and bool(cells and sheets[0].text)),
+        ("sequences", is_readable or (not is_model and content in ("words", "some numbers"))),
+        ("tables", tables and _could_be_counts(tables)),
+        ("text", is_plain_text and not is_model and content in ("words", "repeated words")),
     ]
     return list(dict.fromkeys(kind for kind, applies in ranked if applies)) or ["sequences"]
+
+
+def _content_of(cells: Sequence[str]) -> Content:
+    if not cells:
+        return "other"
+    if 2 * sum(map(is_number, cells)) <= len(cells):
+        return "repeated words" if len(set(cells)) < len(cells) else "words"
+    numbers = {whole_number(cell).removeprefix("-") for cell in cells if is_number(cell)}
+    if not all(map(str.isdecimal, numbers)):
+        return "other"
+    if all(len(number) > MOST_DIGITS for number in numbers):
+        return "digit runs"
+    if max(map(int, numbers)) <= FEW_NUMBERS:
+        return "few numbers"
+    return "some numbers" if len(numbers) <= MOST_NUMBERS else "other"
 
 
 def _observed_cells(heads: Sequence[Sheet], model: Model) -> list[str]:
@@ -128,6 +136,10 @@ def _has_own_labels(tables: Tables) -> bool:
     )
     are_times = any(is_date(label) or label[:4].isdecimal() for label in rows) or is_numbering(rows)
     return len(columns) > 1 and len(rows) <= MAX_STATES and not is_data and not are_times
+
+
+def _could_be_counts(tables: Tables) -> bool:
+    return not any(is_vector(titled.matrix) for titled in tables.matrices)
 
 
 def _is_likely_counts(tables: Tables) -> bool:

@@ -12,13 +12,15 @@ from hmmviz.files.read.labels import all_among, is_numbering, positions
 from hmmviz.files.read.matrix import Matrix
 from hmmviz.files.read.tables import Titled
 from hmmviz.files.read.titles import SOURCE_COLUMN, TARGET_COLUMN, is_start, says
-from hmmviz.model.errors import InputError, quoted
+from hmmviz.model.errors import InputError
 from hmmviz.model.table import TITLES, TableName
 
 Parts = dict[TableName, Matrix]
 
 DIRECTIONS = {"rows": "As written", "columns": "Transposed"}
 SCALES = {"written": "As written", "normalised": "Divide each row by its sum"}
+
+_DIRECTION = re.compile(r"(?i:from|to|current|next)([ _.:]+|(?=[A-Z]))")
 
 
 def is_vector(matrix: Matrix) -> bool:
@@ -31,6 +33,8 @@ def _shared_start(labels: Sequence[str]) -> str:
 
 def _without_affixes(labels: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
     """`To_calm` and `To_gusty` as `calm` and `gusty`, and what came off."""
+    if direction := _DIRECTION.match(_shared_start(labels)):
+        return tuple(label[direction.end() :] for label in labels), direction[0]
     start = re.sub(r"[^\W_]+$", "", _shared_start(labels))
     end = re.sub(r"^[^\W_]+", "", _shared_start([label[::-1] for label in labels])[::-1])
     return tuple(label.removeprefix(start).removesuffix(end) for label in labels), start + end
@@ -195,8 +199,11 @@ def _scaled(matrix: Matrix, role: TableName, choices: Choices) -> Matrix:
         return matrix
     sums = matrix.values.sum(axis=1)
     are_percentages = np.allclose(sums[sums > 0], 100, atol=1)
-    best = "normalised" if matrix.holds_counts or are_percentages else "written"
-    if choices.ask(f"normalise.{role}", f"{TITLES[role]}, whose rows do not sum to 1", SCALES, best) == "written":
+    if matrix.holds_counts or are_percentages:
+        scale = choices.ask(f"counts.{role}", f"{TITLES[role]}, in counts or percentages", SCALES, "normalised")
+    else:
+        scale = choices.ask("normalise", "Rows that do not sum to 1", SCALES, "written")
+    if scale == "written":
         return matrix
-    choices.note(f"Divided each row of {quoted(TITLES[role])} by its sum.")
+    choices.note(f"Divided each row of {TITLES[role]} by its sum.")
     return matrix.normalised()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from hmmviz.files.link import PARAMETER
@@ -48,9 +48,7 @@ def menu(visitor: Visitor) -> list[Item]:
         file,
         pasted,
         button("Read it", partial(_take_pasted, visitor), primary=True),
-        say(
-            "A model, its tables, sequences, text or numbers. You see how it was read before anything changes."
-        ),
+        say("A model, its tables, sequences, text or numbers. You see how it was read before anything changes."),
     ]
 
 
@@ -109,9 +107,13 @@ def _preview(visitor: Visitor, opening: Opening) -> list[Item]:
     items: list[Item] = [Words([paragraph(strong(offer.summary))])]
     if offer.questions:
         items.append(Row([_question(visitor, opening, question) for question in offer.questions]))
-    items.append(Words([*offer.preview, *(paragraph(note, tone="muted") for note in offer.notes)]))
+    if offer.problem:
+        items.append(say(offer.problem, "warning"))
+    items.append(Row([Words([grid]) for grid in offer.preview]))
+    if offer.notes:
+        items.append(Words([paragraph(" ".join(offer.notes), tone="muted")]))
     if offer.work is None:
-        return [*items, say(offer.problem, "warning"), back]
+        return [*items, Row([back])]
     label, action = ("Fit a model", _fit) if offer.is_to_fit else ("Use it", _use)
     return [*items, Row([button(label, partial(action, visitor, offer), primary=True), back])]
 
@@ -120,7 +122,7 @@ def _question(visitor: Visitor, opening: Opening, question: Question) -> Control
     def answer(choice: str) -> None:
         visitor.opening = replace(opening, choices={**opening.choices, question.key: choice})
 
-    kind = "tabs" if len(question.options) <= MOST_TABS else "select"
+    kind: Literal["tabs", "select"] = "tabs" if len(question.options) <= MOST_TABS else "select"
     return picker(
         f"reading {question.key}", question.label, question.options, question.chosen, answer, kind, titled=True
     )

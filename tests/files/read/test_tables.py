@@ -111,6 +111,19 @@ def test_a_start_row_is_the_start():
     assert (model.initial.tolist(), model.is_silent.tolist()) == ([1, 0, 0], [True, False, True])
 
 
+@pytest.mark.parametrize(
+    ("text", "states"),
+    [
+        ("        toS1 toS2\nfromS1  0.9  0.1\nfromS2  0.3  0.7", ("S1", "S2")),
+        (",Next phase 0,Next phase 1\nCurrent phase 0,.9,.1\nCurrent phase 1,.3,.7", ("phase 0", "phase 1")),
+        (",From a,From b\nTo a,.9,.3\nTo b,.1,.7", ("a", "b")),
+    ],
+)
+def test_words_for_the_direction_are_no_part_of_the_names(text, states):
+    chain = loaded(text)
+    assert (chain.states, chain.transitions.tolist()) == (states, MOVES)
+
+
 def test_a_symbol_may_be_named_like_a_state():
     model = loaded("\tM\tE\nM\t.5\t.5\nE\t0\t0\n--------\n\tC\tD\tE\nM\t.5\t.25\t.25\nE\t0\t0\t0")
     assert (model.symbols, model.is_end.tolist()) == (("C", "D", "E"), [False, True])
