@@ -55,7 +55,10 @@ def _newcomer(hello: Mapping[str, Any] | None) -> Visitor | None:
 
 
 def _answer(visitor: Visitor, events: list[Any], pages: Mapping[str, Any]) -> None:
-    visitor.page = st.session_state["view"].path
+    page = st.session_state["view"].path
+    if visitor.done and page != visitor.page:
+        visitor.space.forget_error()
+    visitor.page = page
     try:
         take_events(visitor, events)
         wanted = visitor.next_page

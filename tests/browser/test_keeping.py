@@ -8,6 +8,7 @@ from hmmviz.files.link import from_link
 from hmmviz.files.model_file import load_work
 from tests.browser.driver import free_port, serve
 
+IDLE = "export default () => {};"
 BASES = "".join(random.Random(1).choices("ACGT", k=300_000))
 
 
@@ -47,6 +48,13 @@ def test_a_class_list_survives_a_reload_but_stays_out_of_the_address(app):
     expect(students).to_have_value("Student A\nStudent B")
     expect(app.cell("Seed")).to_have_value("17")
     assert "Student" not in str(from_link(app.page.url.partition("?m=")[2]))
+
+
+def test_a_link_that_is_reloaded_before_it_was_drawn_is_not_replaced_by_earlier_work(app):
+    app.open().page.route("**/screen.js", lambda route: route.fulfill(content_type="text/javascript", body=IDLE))
+    app.page.goto(app.link("casino"))
+    app.page.unroute("**/screen.js")
+    expect(app.reload().cell("Example")).to_have_value("casino")
 
 
 def test_a_restart_loses_nothing_not_even_an_edit_made_while_the_server_was_down(visit):

@@ -84,6 +84,35 @@ def test_ctrl_z_on_a_refused_entry_takes_back_that_entry_alone(app):
     assert app.values("Start") == ["0.9", "0.1"]
 
 
+def test_ctrl_z_takes_back_what_is_being_typed_and_then_the_edit_before(app):
+    app.open().type_in("Start: Hungry", "0.9")
+    app.cell("Transitions: Hungry, Hungry").click()
+    app.page.keyboard.type("0.5")
+    app.page.keyboard.press("ControlOrMeta+z")
+    assert app.settle().values("Transitions")[:2] + app.values("Start") == ["0.3", "0.7", "0.9", "0.1"]
+    app.page.keyboard.press("ControlOrMeta+z")
+    assert app.settle().values("Start") == ["0.4", "0.6"]
+
+
+def test_a_cell_keeps_the_focus_when_its_state_is_renamed(app):
+    app.open().press("States")
+    app.cell("State 1").fill("Starving")
+    app.cell("Emissions: Hungry, Burger").click()
+    app.settle().page.keyboard.type("0.9\n")
+    expect(app.settle().cell("Emissions: Starving, Burger")).to_have_value("0.9")
+
+
+def test_going_back_keeps_what_was_being_typed_and_the_present_pages_link_holds_nothing_up(app):
+    app.open().go_to("Markov chain")
+    app.cell("Path of states").fill("Thirsty Thirsty")
+    app.page.go_back()
+    expect(app.panel("viterbi")).to_be_visible()
+    app.page.go_forward()
+    expect(app.cell("Path of states")).to_have_value("Thirsty Thirsty")
+    app.page.get_by_role("link", name="Markov chain", exact=True).click()
+    assert not app.page.locator(".hmm-waiting").count()
+
+
 def test_an_arrow_steps_after_a_choice_in_a_menu(app):
     app.open("lunch", "step-through").choose("Notation", "Durbin")
     chosen = app.cell("Notation").input_value()

@@ -122,3 +122,21 @@ def test_a_tiny_value_keeps_its_exponent_in_the_grid():
     model = HMM("ab", "x", [2.061153622438558e-09, 1 - 2.061153622438558e-09], [[1, 0], [0, 1]], [[1], [1]])
     start = Screen(Work(model)).data["grids"][0]
     assert start["brief"]["0,0"] == "2.06×10⁻⁹"
+
+
+def test_events_that_left_before_a_renaming_was_answered_follow_the_name():
+    screen = Screen(Work(new_model(3, 2))).send(
+        control("rename states S1", "First", menu="States"),
+        typed("initial", "", "S1", "0.5"),
+        control("group of S1", "Early", menu="States"),
+    )
+    assert screen.model.initial.tolist() == [0.5, 0.25, 0.25]
+    assert screen.model.groups == {"First": "Early"}
+
+
+def test_a_menu_may_open_before_the_last_has_closed_and_shows_no_old_error():
+    screen = Screen().open(bytes(range(256)))
+    assert "error" in screen.data["notice"]
+    screen.send({"type": "menu", "menu": "Share", "open": True}, {"type": "menu", "menu": "Open", "open": False})
+    assert screen.visitor.menu == "Share"
+    assert screen.data["notice"] == ""

@@ -12,6 +12,7 @@ from hmmviz.ui.session.visitor import Visitor
 from hmmviz.views.core.panels import Board
 from hmmviz.views.core.settings import Kept, kept
 from hmmviz.views.lessons import lesson_of
+from hmmviz.views.pages import VIEWS
 from hmmviz.views.shared.settings import PRESENTER
 
 
@@ -23,6 +24,7 @@ def screen_data(visitor: Visitor, board: Board) -> dict[str, Any]:
     return {
         "done": visitor.done,
         "page": visitor.page,
+        "pages": list(VIEWS),
         "width": visitor.width,
         "height": visitor.height,
         "mostBytes": MAX_BYTES,

@@ -16,18 +16,22 @@ export class Cell {
   box = element("div", { className: "cell" }, this.input);
   root = element("td", {}, this.box);
 
-  constructor(grid, title, row, column) {
+  constructor(grid) {
     this.grid = grid;
-    this.place = { grid: grid.key, row: row.name, column: column.name };
-    this.topic = JSON.stringify(this.place);
-    const names = [row.title, column.title].filter(Boolean).join(", ");
-    this.input.setAttribute("aria-label", names ? `${title}: ${names}` : title);
     this.field = new Field(this.input, (text) => this.send({ type: "type", text }, { topic: this.topic }));
     this.input.addEventListener("focusin", () => this.onFocus());
     this.input.addEventListener("focusout", () => this.showText());
     this.input.onkeydown = (event) => this.onKey(event);
     this.input.onpaste = (event) => this.onPaste(event);
     if (grid.options.isDraggable) this.input.onpointerdown = (event) => this.onPress(event);
+  }
+
+  standFor(title, row, column) {
+    this.place = { grid: this.grid.key, row: row.name, column: column.name };
+    this.topic = JSON.stringify(this.place);
+    const names = [row.title, column.title].filter(Boolean).join(", ");
+    this.input.setAttribute("aria-label", names ? `${title}: ${names}` : title);
+    return this;
   }
 
   send(event, how) {

@@ -20,6 +20,8 @@ class Channel {
   #hello = null;
   #resending = null;
   #holding = null;
+  #destination = "";
+  #pages = [];
   #component = null;
   #listeners = [];
 
@@ -34,9 +36,10 @@ class Channel {
     this.#transmit();
   }
 
-  acknowledge({ done, page }) {
-    if (page !== this.page) this.#release();
+  acknowledge({ done, page, pages }) {
     this.page = page;
+    this.#pages = pages;
+    if (page === this.#destination) this.#release();
     this.done = done;
     this.#hello = null;
     this.pending = this.pending.filter((event) => event.id > done);
@@ -73,13 +76,16 @@ class Channel {
   }
 
   // A batch names its page, so one that left during a change of page would take the visitor back.
-  holdForPageChange() {
-    clearTimeout(this.#holding);
-    this.#holding = setTimeout(() => {
+  holdUntilAt(path) {
+    const [home] = this.#pages;
+    this.#destination = this.#pages.find((page) => path.endsWith(`/${page}`)) ?? home;
+    this.#release();
+    const giveUp = () => {
       this.#release();
       this.#flush();
-    }, LONGEST_PAGE_CHANGE);
-    this.onchange();
+    };
+    if (this.#destination !== this.page) this.#holding = setTimeout(giveUp, LONGEST_PAGE_CHANGE);
+    this.#flush();
   }
 
   get isWaiting() {

@@ -20,6 +20,13 @@ function header({ title, label, colour }, scope) {
   return coloured(element("th", { scope, title }, element("span", {}, label)), colour);
 }
 
+// Where each of the headers stood before, or -1. If one name has taken another's place, it was renamed.
+function earlierPlaces(before, after) {
+  const places = after.map(({ name }) => before.findIndex((header) => header.name === name));
+  const isRenaming = before.length === after.length && places.filter((place, n) => place !== n).length === 1;
+  return isRenaming ? [...after.keys()] : places;
+}
+
 class Grid {
   letter = element("i");
   extent = element("small");
@@ -27,7 +34,9 @@ class Grid {
   head = element("tr");
   body = element("tbody");
   table = element("table", {}, element("thead", {}, this.head), this.body);
-  #kept = new Map();
+  rows = [];
+  columns = [];
+  cells = [];
 
   // `options` has the `scope` of its events, and says whether cells can be dragged and their focus is reported.
   constructor({ key, title }, options) {
@@ -56,18 +65,15 @@ class Grid {
 
   // A cell that is still there keeps its node, and so its focus and what is being typed in it.
   #build({ title, corner, rows, columns, sums }) {
-    const earlier = this.#kept;
-    this.#kept = new Map();
-    const keep = (names, make) => {
-      const key = JSON.stringify(names);
-      this.#kept.set(key, earlier.get(key) ?? make());
-      return this.#kept.get(key);
-    };
-    const cell = (row, column) => keep([row.name, column.name, column.title], () => new Cell(this, title, row, column));
-    this.cells = rows.map((row) => columns.map((column) => cell(row, column)));
+    const rowsWere = earlierPlaces(this.rows, rows);
+    const columnsWere = earlierPlaces(this.columns, columns);
+    const cellAt = (i, j) => this.cells[rowsWere[i]]?.[columnsWere[j]] ?? new Cell(this);
+    this.cells = rows.map((row, i) => columns.map((column, j) => cellAt(i, j).standFor(title, row, column)));
+    this.rows = rows;
+    this.columns = columns;
     this.sums = sums.map(() => element("td", { className: "sum" }));
     this.headers = columns.map((column) => header(column, "col"));
-    const lines = rows.map((row) => coloured(keep([row.name], () => element("tr")), row.colour));
+    const lines = rows.map((row, i) => coloured(this.body.children[rowsWere[i]] ?? element("tr"), row.colour));
     const typed = this.body.querySelector(".dirty");
     if (typed && !this.cells.flat().some(({ input }) => input === typed)) commitTyping();
     lines.forEach((line, i) => {

@@ -64,8 +64,8 @@ class Menu extends Popover {
     this.items = new Items("hmm-column", { ...scope });
     this.box.append(this.items.root);
     this.box.addEventListener("beforetoggle", ({ newState }) => {
-      const menu = newState === "open" ? this.items.scope.menu : "";
-      if (!this.#isFollowing) channel.send({ type: "menu", menu }, { topic: "menu" });
+      const event = { type: "menu", menu: this.items.scope.menu, open: newState === "open" };
+      if (!this.#isFollowing) channel.send(event, { topic: "menu" });
     });
   }
 

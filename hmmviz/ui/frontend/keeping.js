@@ -12,7 +12,9 @@ const firstQuery = new URL(visit.name).search.slice(1);
 const earlier = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
 // A duplicated tab has a copy of the notes of one that is still open.
 const hasLeft = Boolean(earlier.hasLeft);
-const resumes = hasLeft && (visit.type === "reload" || earlier.address === firstQuery);
+// Streamlit empties the address for a moment at each change of page.
+const isSameWork = earlier.addresses?.includes(firstQuery) && (firstQuery || visit.type === "reload");
+const resumes = hasLeft && isSameWork;
 
 let query = resumes ? earlier.query : firstQuery;
 let parts = {};
@@ -20,6 +22,8 @@ let secrets = earlier.secrets ?? {};
 let shelving = Promise.resolve();
 let unshelved = 0;
 let isAtRisk = false;
+// The one that a reload asks for, which a last answer may still change.
+let addressAtLeaving = null;
 
 if (resumes) earlier.pending.forEach((event) => channel.send(event));
 
@@ -29,8 +33,9 @@ function partNames() {
 
 function takeNotes(isLeaving = false) {
   const pending = channel.pending.filter((event) => JSON.stringify(event).length < LONGEST_KEPT_EVENT);
-  const address = location.search.slice(1);
-  sessionStorage.setItem(KEY, JSON.stringify({ client: channel.client, query, address, pending, secrets, hasLeft: isLeaving }));
+  const addresses = [addressAtLeaving, location.search.slice(1)];
+  const notes = { client: channel.client, query, addresses, pending, secrets, hasLeft: isLeaving };
+  sessionStorage.setItem(KEY, JSON.stringify(notes));
 }
 
 // What a server needs to take up this tab's work.
@@ -71,6 +76,7 @@ export function isStoring() {
 }
 
 addEventListener("beforeunload", (event) => {
+  addressAtLeaving = location.search.slice(1);
   if (unshelved || isAtRisk) event.preventDefault();
 });
 

@@ -2,16 +2,19 @@
 
 import { channel } from "./channel.js";
 import { sendFile } from "./controls.js";
+import { commitTyping, discardTyping } from "./typing.js";
 
 const PAGE_LINK = "[data-testid=stTopNavLink], [data-testid=stSidebarNavLink]";
 
 addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
   if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
-  // Text that has not been entered is the browser's to undo.
-  if (event.target.matches(".dirty, textarea")) return;
+  if (event.target.matches("textarea")) return;
   event.preventDefault();
-  channel.send({ type: key === "y" || event.shiftKey ? "redo" : "undo" });
+  const type = key === "y" || event.shiftKey ? "redo" : "undo";
+  if (type === "undo" && discardTyping()) return;
+  commitTyping();
+  channel.send({ type });
 });
 
 export function takeDroppedFiles(mostBytes) {
@@ -27,10 +30,12 @@ export function takeDroppedFiles(mostBytes) {
 addEventListener("click", (event) => {
   const link = event.target.closest(PAGE_LINK);
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (link.ariaCurrent !== "page") channel.holdForPageChange();
+  channel.holdUntilAt(link.pathname);
   // On a phone, Streamlit leaves its page menu open over the page that was picked.
   document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
 });
+
+addEventListener("popstate", () => channel.holdUntilAt(location.pathname));
 
 addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || event.defaultPrevented || document.querySelector(":popover-open")) return;

@@ -6,6 +6,13 @@ export function commitTyping() {
   typing?.commit();
 }
 
+// Whether there was any.
+export function discardTyping() {
+  const field = typing;
+  field?.discard();
+  return Boolean(field);
+}
+
 export class Field {
   text = "";
 
@@ -50,6 +57,11 @@ export function isTextField(target) {
 }
 
 // A tap on a button need not move the focus, so it cannot be left to the field's blur.
-for (const type of ["pointerdown", "click", "drop"]) {
+for (const type of ["pointerdown", "click", "drop", "popstate"]) {
   addEventListener(type, ({ target }) => target !== typing?.input && commitTyping(), true);
 }
+
+// The browser has one undo history for all fields, and would go on into one that was entered long ago.
+addEventListener("beforeinput", (event) => {
+  if (event.inputType.startsWith("history") && event.target !== document.activeElement) event.preventDefault();
+});

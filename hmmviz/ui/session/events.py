@@ -53,7 +53,12 @@ def _panel(visitor: Visitor, event: Event) -> Panel | None:
 
 
 def _open_menu(visitor: Visitor, event: Event) -> None:
-    visitor.menu = event["menu"]
+    """One menu may open before the last has closed."""
+    if event["open"]:
+        visitor.menu = event["menu"]
+        visitor.space.forget_error()
+    elif visitor.menu == event["menu"]:
+        visitor.menu = ""
 
 
 def _controls(visitor: Visitor, event: Event) -> Iterator[Control]:
@@ -69,7 +74,8 @@ def _controls(visitor: Visitor, event: Event) -> Iterator[Control]:
 
 
 def _use_control(visitor: Visitor, event: Event) -> None:
-    control = next((control for control in _controls(visitor, event) if control.key == event["key"]), None)
+    keys = event["key"], visitor.space.key_since_renaming(event["key"])
+    control = next((control for control in _controls(visitor, event) if control.key in keys), None)
     if control is None:
         return
     try:
@@ -89,7 +95,10 @@ def _dismiss(visitor: Visitor, event: Event) -> None:
 
 
 def _entry(visitor: Visitor, event: Event) -> Entry | None:
-    return entry_named(visitor.space.model, (event["grid"], event["row"], event["column"]))
+    space = visitor.space
+    name = event["grid"], event["row"], event["column"]
+    renamed = space.last_renaming.parameter(*name) if space.last_renaming else None
+    return entry_named(space.model, name) or entry_named(space.model, renamed)
 
 
 def _enter(visitor: Visitor, event: Event) -> None:

@@ -32,6 +32,8 @@ class Workspace:
         # What was entered and refused, by its cell or by its control's key. It stays on show beside its reason.
         self.refused: dict[Entry | str, Refusal] = {}
         self.notice: Paragraph | None = None
+        # An event may have left the browser before it heard of a new name.
+        self.last_renaming: Renaming | None = None
         self._last_refused: Entry | str | None = None
 
     @property
@@ -62,6 +64,7 @@ class Workspace:
         else:
             self.commit(self._snapshot_of(with_answers_renamed(work, renaming), tidies), keeps_settings=True)
             self.settings = renamed(self.settings, renaming)
+            self.last_renaming = renaming
         self.refused.clear()
 
     def open(self, work: Work, settings: Mapping[str, Any] | None = None) -> None:
@@ -112,6 +115,19 @@ class Workspace:
     def refuse(self, where: Entry | str, text: str, error: InputError) -> None:
         self.refused[where] = Refusal(text, str(error).rstrip(".") + ".")
         self._last_refused = where
+
+    def key_since_renaming(self, key: str) -> str:
+        """A control's key ends with the name that it acts on."""
+        changes = (self.last_renaming.states, self.last_renaming.symbols) if self.last_renaming else ()
+        for change in changes:
+            for old in set(change.before) - set(change.after):
+                if key.endswith(f" {old}"):
+                    return key.removesuffix(old) + change.name(old)
+        return key
+
+    def forget_error(self) -> None:
+        if self.notice and self.notice.tone == "error":
+            self.notice = None
 
     def say(self, text: str, tone: Tone = "info") -> None:
         self.notice = paragraph(text, tone=tone)
