@@ -10,6 +10,8 @@ from hmmviz.model.models import HMM, MarkovChain
 # Multiplications that one redraw of a parameter scan may cost, and what a column costs beside its states².
 SCAN_BUDGET = 6e8
 COLUMN_OVERHEAD = 16
+# And what a pass costs for each emission in the model, seen or not.
+EMISSION_OVERHEAD = 4
 # Trellis cells that listing the best paths may visit.
 LISTING_BUDGET = 40_000_000
 DISTRIBUTION_BUDGET = 2.5e7
@@ -30,9 +32,13 @@ SMALLEST_EXACT_STEP = 1e-20
 def affordable_passes(model: HMM, length: int, most_work: int) -> int:
     """How many passes over the observations one redraw allows. Past `most_work` for one pass, it is refused."""
     column = len(model.states) ** 2 + COLUMN_OVERHEAD
+    copying = EMISSION_OVERHEAD * model.family.numbers.size
+    if copying + column > most_work:
+        most = (most_work - column) // EMISSION_OVERHEAD // len(model.states)
+        raise InputError(f"With these states, this view's limit is {most:,} symbols.")
     if length * column > most_work:
         raise InputError(f"With these states, this view's limit is {most_work // column:,} observations.")
-    return int(SCAN_BUDGET // (length * column))
+    return int(SCAN_BUDGET // max(length * column, copying))
 
 
 def affordable_paths(model: HMM, length: int) -> int:

@@ -22,6 +22,7 @@ from hmmviz.figures.base import (
 )
 from hmmviz.figures.canvas import Canvas, rectangle
 from hmmviz.figures.strips import commonest, runs
+from hmmviz.figures.tracks.figure import time_label
 from hmmviz.model.ranges import PROBABILITIES, Range, round_step
 from hmmviz.text.numbers import show
 from hmmviz.text.palette import state_colour
@@ -45,11 +46,12 @@ def bands_figure(
     size: Size,
     reach: Range = PROBABILITIES,
     colours: Sequence[str] = (),
+    time_labels: Sequence[str] = (),
 ) -> Figure:
     chart = _Chart(size, reach)
     for band in bands:
         chart.draw_band(band, names, colours or [*map(state_colour, range(len(names)))])
-    chart.draw_positions(len(bands[0].indices) if bands else 1)
+    chart.draw_positions(len(bands[0].indices) if bands else 1, time_labels)
     chart.draw_values(title)
     chart.draw_rule(now, INK, width=5, layer=2)
     chart.draw_rule(now, LIT, width=3, layer=3)
@@ -87,11 +89,17 @@ class _Chart:
         if width > LEAST_DIVIDED_BAND:
             self.draw_rule(band.low, PAPER, width=1.5, layer=1)
 
-    def draw_positions(self, length: int) -> None:
+    def draw_positions(self, length: int, labels: Sequence[str]) -> None:
         half_line = 7
         for time in np.unique(np.linspace(1, length, TICKS).round().astype(int)).tolist():
             y = clamped((time - 0.5) / length * self.height, half_line, self.height - half_line)
-            self.canvas.text(complex(LEFT - 6, y), f"{time:,}", TINY_TEXT, MUTED, side="left")
+            self.canvas.text(
+                complex(LEFT - 6, y),
+                fitted(time_label(time, labels), LEFT - 6, TINY_TEXT),
+                TINY_TEXT,
+                MUTED,
+                side="left",
+            )
 
     def draw_values(self, title: str) -> None:
         reach = self.reach

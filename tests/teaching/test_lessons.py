@@ -85,6 +85,16 @@ MEANINGS = {
     ],
     ("casino", 2): casino_stays,
     ("casino", 4): lambda tab: found(tab, "paths", "Viterbi: # right") + found(tab, "paths", "of # positions"),
+    ("earthquakes", 1): lambda tab: tab.model.rates,
+    ("earthquakes", 2): lambda tab: found(tab, "arithmetic", r"(?s)Arithmetic #.*bActive\(#\) = .*? ≈ #"),
+    ("earthquakes", 3): lambda tab: [
+        int(tab.work.record.time_labels(tab.model)[tab.control("At position").value - 1]),
+        *found(tab, "position", r"Active \| # \| #"),
+    ],
+    ("earthquakes", 4): lambda tab: [
+        tab.value("emissions", "Active", "Rate"),
+        *found(tab, "flips", r"(3\d\.\d+) \| 3 positions from #"),
+    ],
 }
 
 
@@ -115,6 +125,12 @@ def test_a_steps_settings_mean_what_they_say(name, number):
 
 def test_viterbi_says_hungry_where_filtering_says_thirsty():
     assert at_step("lunch", 4).column("paths", "Viterbi")[1] == "Hungry"
+
+
+def test_viterbi_finds_three_active_spells_and_the_peak_of_1957_is_not_one():
+    path = "".join(state[0] for state in at_step("earthquakes", 3).column("paths", "Viterbi"))
+    assert [1900 + spell.start() for spell in re.finditer("A+", path)] == [1905, 1942, 1968]
+    assert path[1957 - 1900] == "N"
 
 
 def test_the_typical_life_is_near_the_median():

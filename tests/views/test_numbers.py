@@ -130,14 +130,18 @@ def test_a_series_of_negative_numbers_is_played_and_sent_to_the_trellis():
     first = number_in(re.search(r"It emits (\S+), drawn with mean −50 and sd 1", tab.text("tape"))[1])
     assert tab.entry("emissions", "High", "SD") in tab.board.lit
     sent = tab.show("Series").click("series", 0).work.record.codes(tab.model)
-    assert (tab.page, len(sent), sent[0]) == ("explore", 100, round(first, 2))
+    assert (tab.page, len(sent), sent[0]) == ("explore", 100, first)
 
 
 @pytest.mark.parametrize(
-    ("name", "state", "column", "argument"),
-    [("earthquakes", "Active", "Rate", "rates"), ("nile", "Low", "Mean", "means"), ("us-growth", "Calm", "SD", "sds")],
+    ("name", "state", "column", "argument", "year"),
+    [
+        ("earthquakes", "Active", "Rate", "rates", "1905"),
+        ("nile", "Low", "Mean", "means", "1899"),
+        ("us-growth", "Calm", "SD", "sds", "1984Q3"),
+    ],
 )
-def test_what_if_sweeps_a_rate_a_mean_or_an_sd(name, state, column, argument):
+def test_what_if_sweeps_a_rate_a_mean_or_an_sd(name, state, column, argument, year):
     tab = Tab(name, "what-if").focus("emissions", state, column)
     model, data = tab.model, SERIES[name]
 
@@ -150,8 +154,10 @@ def test_what_if_sweeps_a_rate_a_mean_or_an_sd(name, state, column, argument):
     values, logs = np.array(list(tab.panel("sweep").table())[1:]).T
     np.testing.assert_allclose(logs[1::20], [score(at(value), data) for value in values[1::20]])
     assert values[logs.argmax()] == pytest.approx(getattr(model, argument)[-1], abs=values[1] - values[0])
+    change = np.flatnonzero(np.diff(path_at(getattr(model, argument)[-1])))[0] + 1
+    assert f" in {year})" in tab.text("posterior")
     values, chances = np.array(list(tab.panel("posterior").table())[1:]).T
-    assert chances[20] == pytest.approx(peer(at(values[20])).predict_proba(data[:, None])[1, 0])
+    assert chances[20] == pytest.approx(peer(at(values[20])).predict_proba(data[:, None])[change, 0])
     flips = [float(text) for text in tab.grid("flips")]
     assert flips and all(path_at(flip * 0.999) != path_at(flip * 1.001) for flip in flips[-3:])
     assert tab.click("sweep", 12.5 if name == "earthquakes" else values[20]).value("emissions", state, column) == (

@@ -4,9 +4,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from hmmviz import PoissonHMM, example
+from hmmviz import HMM, InputError, PoissonHMM, example
+from hmmviz.algorithms.cost import affordable_passes
 from hmmviz.files.link import to_link
 from hmmviz.model import edits
+from hmmviz.model.limits import MAX_TWO_CELL_WORK
 from tests import oracle
 from tests.views.tab import Tab, number_in, work_of
 
@@ -100,6 +102,20 @@ def test_only_an_observed_symbol_must_be_in_both_models():
 def test_a_model_with_a_tiny_probability_can_be_pinned():
     tab = Tab("lunch", "what-if").type_in(*HUNGRY_LOOP, "1e-200").show("Compare").press("Pin this model")
     assert "equally well" in tab.text("log-odds")
+
+
+def test_a_large_vocabulary_makes_a_scan_coarser_or_is_refused():
+    def model(states, symbols):
+        names = [f"w{n}" for n in range(symbols)]
+        return HMM(range(states), names, np.eye(states)[0], np.eye(states), np.full((states, symbols), 1 / symbols))
+
+    assert (
+        affordable_passes(model(2, 10_000), 3, MAX_TWO_CELL_WORK)
+        < 101**2
+        < affordable_passes(model(2, 6), 3, MAX_TWO_CELL_WORK)
+    )
+    with pytest.raises(InputError, match="limit is 1,234 symbols"):
+        affordable_passes(model(2, 2000), 3, most_work=9892)
 
 
 def test_a_pinned_model_that_emits_numbers_is_refused():

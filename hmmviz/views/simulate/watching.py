@@ -6,6 +6,7 @@ import numpy as np
 
 from hmmviz.algorithms.sampling import full_walk
 from hmmviz.figures.strips import Strip, strips_figure, strips_height
+from hmmviz.model.ranges import as_measured
 from hmmviz.model.table import Entry
 from hmmviz.teaching.notation import nouns_for
 from hmmviz.text.document import listed, strong
@@ -29,6 +30,8 @@ def board(context: Context) -> Board:
     wanted = context[length_setting(context)]
     length = min(wanted, LONGEST_WALK)
     states, seen = context.memory.result(full_walk, context.hmm, length, context[SEED], context[SERIES] - 1)
+    if context.hmm.numeric:
+        seen = as_measured(context.hmm.numeric, seen)
     walk = _Walk(context, states, seen, is_abridged=length < wanted)
     position = context[STEP.narrowed(high=len(states))]
     player = Player(

@@ -20,6 +20,7 @@ from hmmviz.model.errors import InputError
 from hmmviz.model.observations import as_text
 from hmmviz.teaching.derivations import multiplication_counts
 from hmmviz.teaching.explain import Number, share_text
+from hmmviz.teaching.notation import nouns_for
 from hmmviz.teaching.path_products import path_number, path_product
 from hmmviz.text.document import Block, Grid, Inline, Span, paragraph, plain_text, strong
 from hmmviz.text.numbers import show_from_log, show_log
@@ -131,7 +132,8 @@ def _product(context: Context, path: Path) -> list[Block]:
         return [product]
     alone, given = log_factors(path)
     share = share_text(path.log_probability - table_of(context, "forward").log_probability)
-    parts = f"P(path) = {show_from_log(alone)}, times P(observations | path) = {show_from_log(given)}."
+    letter = nouns_for(path.model).letter
+    parts = f"P(path) = {show_from_log(alone)}, times {letter}(observations | path) = {show_from_log(given)}."
     size = f" Its natural log is {show_log(path.log_probability)}, and it holds {share} of the total."
     return [product, paragraph(parts, size, tone="muted")]
 
@@ -151,7 +153,7 @@ def _listing(context: Context, paths: list[Path], chosen: Path) -> Panel:
         for rank, (path, log_sum) in enumerate(zip(paths, sums), 1)
     ]
     grid = Grid(
-        ["Path", "Probability", "Share", "Sum so far"],
+        ["Path", nouns_for(context.hmm).chance.capitalize(), "Share", "Sum so far"],
         rows,
         actions=[[rank, None, None, None] for rank in range(len(rows))],
         marked=frozenset((rank, 0) for rank, path in enumerate(paths) if np.array_equal(path.visits, chosen.visits)),
@@ -166,7 +168,7 @@ def _listing(context: Context, paths: list[Path], chosen: Path) -> Panel:
     peak = "The first is Viterbi's." if ties == 1 else f"The first {ties} tie for Viterbi's."
 
     def table() -> Rows:
-        yield "path", "natural log of probability"
+        yield "path", f"natural log of {nouns_for(context.hmm).chance}"
         yield from ((as_text(states, path.visits), path.log_probability) for path in paths)
 
     return Panel(

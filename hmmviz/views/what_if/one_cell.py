@@ -1,6 +1,6 @@
 """One parameter, over its range: the likelihood, a posterior and Viterbi's path."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from hmmviz.algorithms.scans import Scan, likelihood_scan, path_scan, posterior_scan
+from hmmviz.algorithms.viterbi import BestPath
 from hmmviz.algorithms.what_if import Band
 from hmmviz.figures.bands import bands_figure
 from hmmviz.figures.base import INK, axis
 from hmmviz.figures.curves import Line, dot, lines
+from hmmviz.figures.tracks.figure import time_label
 from hmmviz.model.models import Model
 from hmmviz.model.ranges import Range
 from hmmviz.text.document import Block, Grid, counted, listed, paragraph, plain_text
@@ -22,12 +24,15 @@ from hmmviz.views.core.controls import Item, number, select
 from hmmviz.views.core.panels import Board, Panel, columns_table, heading
 from hmmviz.views.core.settings import Name, Whole, declare
 from hmmviz.views.shared.paths import path_text
+from hmmviz.views.shared.results import best_path_or_reason
 from hmmviz.views.shared.settings import POSITION
+from hmmviz.views.shared.zoom import time_labels
 from hmmviz.views.what_if.picking import FIRST, adopting, cell_picker, dials_for, picked
 
 CLICK_HINT = "click to adopt a value"
 MOST_RULES = 11
 LONGEST_PATH_LISTED = 5
+LONGEST_SHORT = 20
 # A likelihood whose natural log is further from 0 than this is drawn as its log.
 LARGEST_PLAIN_LOG = 25
 # The axis reaches so many times as far below the peak as all but this share of the curve does.
@@ -43,7 +48,14 @@ def _state(context: Context) -> Name:
 
 
 def _position(context: Context) -> Whole:
-    return POSITION.narrowed(high=max(context.length, 1), default=2)
+    return POSITION.narrowed(high=max(context.length, 1), default=_telling_position(context))
+
+
+def _telling_position(context: Context) -> int:
+    """In a long sequence, where the best path first changes state: most other positions are hardly in doubt."""
+    if context.length > LONGEST_SHORT and isinstance(best := best_path_or_reason(context), BestPath):
+        return int((best.indices[1:] != best.indices[:-1]).argmax()) + 2
+    return 2
 
 
 def controls(context: Context) -> list[Item]:
@@ -61,6 +73,7 @@ def board(context: Context) -> Board:
     charts = _Charts(
         parameter=model.name_of(entry),
         reach=dials.ranges[0],
+        times=time_labels(context),
         flips=[] if bands and bands[0].merged else [band.low for band in bands[1:]],
         height=context.screen.share(0.32),
         adopt=lambda value: adopting(context, dials, [value]),
@@ -68,7 +81,8 @@ def board(context: Context) -> Board:
     state = model.states.index(context[_state(context)])
     time = context[_position(context)]
     chances = context.memory.result(posterior_scan, dials, batch, time, state)
-    chance = f"P({model.states[state]} at position {time:,})"
+    moment = f"in {charts.times[time - 1]}" if charts.times else f"at position {time:,}"
+    chance = f"P({model.states[state]} {moment})"
     likelihood = charts.likelihood(logs)
     panels = [
         likelihood,
@@ -85,7 +99,7 @@ def board(context: Context) -> Board:
             key="flips",
             title=heading("Where the path flips"),
             span=5,
-            blocks=[_flips(model.states, bands, charts.reach), paragraph(likelihood.alt)],
+            blocks=[_flips(model.states, bands, charts), paragraph(likelihood.alt)],
         ),
     ]
     return Board(panels, [entry])
@@ -97,6 +111,7 @@ class _Charts:
 
     parameter: str
     reach: Range
+    times: Sequence[str]
     flips: list[float]
     height: int
     adopt: Callable[[float], Action]
@@ -136,7 +151,9 @@ class _Charts:
             key="bands",
             title=heading("Viterbi's path", CLICK_HINT),
             span=7,
-            figure=lambda size: bands_figure(bands, model.states, now, self.parameter, size, self.reach, model.colours),
+            figure=lambda size: bands_figure(
+                bands, model.states, now, self.parameter, size, self.reach, model.colours, self.times
+            ),
             height=self.height,
             alt=f"The best path in bands. It flips at {flips}.",
             on_click=self.adopt,
@@ -154,11 +171,11 @@ def _log_range(logs: Scan) -> list[float] | None:
     return [high - 1.05 * depth, high + 0.05 * depth] if 0 < depth < high - finite.min() else None
 
 
-def _flips(states: tuple[str, ...], bands: list[Band], reach: Range) -> Block:
+def _flips(states: tuple[str, ...], bands: list[Band], charts: _Charts) -> Block:
     if not bands or bands[0].merged:
         return paragraph("The path flips too often to find each value, so the bands' edges are approximate.")
     if len(bands) == 1:
-        return paragraph(f"Nowhere: one path is the best for every value between {listed([*map(show, reach)])}.")
+        return paragraph(f"Nowhere: one path is the best for every value between {listed([*map(show, charts.reach)])}.")
     if len(bands[0].indices) <= LONGEST_PATH_LISTED:
         rows = [
             [f"{show(band.low, 4)} to {show(band.high, 4)}", plain_text(path_text(states, band.indices))]
@@ -168,5 +185,7 @@ def _flips(states: tuple[str, ...], bands: list[Band], reach: Range) -> Block:
     rows = []
     for before, after in pairwise(bands):
         changed = np.flatnonzero(before.indices != after.indices) + 1
-        rows.append([show(after.low, 4), f"{counted(len(changed), 'position')} from {changed[0]:,}"])
+        rows.append(
+            [show(after.low, 4), f"{counted(len(changed), 'position')} from {time_label(changed[0], charts.times)}"]
+        )
     return Grid(["At", "Changes"], rows)
