@@ -5,12 +5,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import networkx as nx
 import numpy as np
 
 import hmmviz
 from benchmarks.peers import dynamax_job, hmmlearn_job, hmmlearn_model
 from benchmarks.timing import report, report_memory, side_by_side
-from hmmviz import HMM
+from hmmviz import HMM, GaussianHMM, PoissonHMM
 from hmmviz.algorithms.baum_welch import train_together
 from hmmviz.algorithms.random_starts import random_start
 from hmmviz.algorithms.training import Stopping
@@ -22,6 +23,8 @@ from hmmviz.model.table import Entry
 TASKS = ("likelihood", "posterior", "Viterbi", "Baum-Welch")
 # States, sequences, length.
 SIZES = [(2, 1, 1_000_000), (8, 1, 200_000), (32, 1, 30_000), (128, 1, 3000), (4, 1000, 50)]
+SIZES_OF_NUMBERS = [(2, 1_000_000), (8, 200_000)]
+GRID_SIDE = 20
 RANDOM = np.random.default_rng(2027)
 CASINO = as_hmm(hmmviz.example("casino"))
 
@@ -53,7 +56,7 @@ def comparable(task: str, model: HMM, data: np.ndarray, result: Any) -> np.ndarr
     """Tied paths may differ, so paths are compared by their probability."""
     if task == "Viterbi":
         paths = np.reshape(result, data.shape)
-        return np.array([hmmviz.Path(model, path, rows).log_probability for path, rows in zip(paths, data)])
+        return np.array([hmmviz.Path(model, path, model.read(rows)).log_probability for path, rows in zip(paths, data)])
     return np.sum(result) if task == "likelihood" else np.ravel(result)
 
 
@@ -65,26 +68,58 @@ def compare(task: str, model: HMM, data: np.ndarray, peers: dict[str, Callable[[
     return side_by_side({"ours": ours, **peers})
 
 
+def beside_the_fastest(work: str, task: str, model: HMM, data: np.ndarray) -> None:
+    peers = {f"hmmlearn {mode}": hmmlearn_job(task, model, data, mode) for mode in ("scaling", "log")}
+    peers["dynamax"] = dynamax_job(task, model, data)
+    times = compare(task, model, data, peers)
+    fastest = min(peers, key=times.__getitem__)
+    report(work, times["ours"], fastest, times[fastest], 2)
+
+
+def sampled(model: HMM, count: int, length: int) -> np.ndarray:
+    """Plain integers or floats, as a user's own data would be."""
+    values = hmmviz.sample(model, count, length, seed=1).values
+    return np.array(values, float if model.family.is_density else np.int64).reshape(count, length)
+
+
 def inference() -> None:
     for states, count, length in SIZES:
         model = random_model(states)
-        data = hmmviz.sample(model, count, length, seed=1).symbol_indices
-        # Plain integers, as a user's own data would be.
-        data = np.array(data, np.int64).reshape(count, length)
+        data = sampled(model, count, length)
+        size = f"{count:,} × {length:,}" if count > 1 else f"{length:,}"
         for task in TASKS:
-            peers = {f"hmmlearn {mode}": hmmlearn_job(task, model, data, mode) for mode in ("scaling", "log")}
-            times = compare(task, model, data, {**peers, "dynamax": dynamax_job(task, model, data)})
-            size = f"{count:,} × {length:,}" if count > 1 else f"{length:,}"
             work = f"{task}, {states} states × {size}"
-            fastest = min([*peers, "dynamax"], key=times.__getitem__)
-            report(work, times["ours"], fastest, times[fastest], 2)
+            beside_the_fastest(work, task, model, data)
             if length == 1_000_000 and task in ("likelihood", "posterior"):
                 report_memory(work, peak_memory(our_job(task, model, data)), 200)
 
 
+def models_of_numbers() -> None:
+    for states, length in SIZES_OF_NUMBERS:
+        chain = random_model(states).chain.arguments
+        gaussian = GaussianHMM(**chain, means=RANDOM.normal(0, 3, states), sds=RANDOM.uniform(0.5, 2, states))
+        poisson = PoissonHMM(**chain, rates=RANDOM.uniform(1, 40, states))
+        for name, model in {"Gaussian": gaussian, "Poisson": poisson}.items():
+            data = sampled(model, 1, length)
+            for task in TASKS:
+                beside_the_fastest(f"{task}, {name}, {states} states × {length:,}", task, model, data)
+
+
+def grid() -> None:
+    """A random walk on a square of cells, each of which has four neighbours or fewer."""
+    size = GRID_SIDE**2
+    neighbours = nx.to_numpy_array(nx.grid_2d_graph(GRID_SIDE, GRID_SIDE))
+    steps = neighbours / neighbours.sum(axis=1, keepdims=True)
+    model = HMM(range(size), "abcdef", np.full(size, 1 / size), steps, RANDOM.dirichlet(np.ones(6), size))
+    data = sampled(model, 1, 1000)
+    for task in ("likelihood", "posterior", "Viterbi"):
+        times = compare(task, model, data, {"peer": hmmlearn_job(task, model, data, "scaling")})
+        report(f"{task}, grid of {size} states × 1,000", times["ours"], "hmmlearn scaling", times["peer"], 20)
+
+
 def structured_models() -> None:
     model = random_model(8, left_to_right=True)
-    data = np.array(hmmviz.sample(model, 1, 100_000, seed=1).symbol_indices, np.int64)[None]
+    data = sampled(model, 1, 100_000)
     for task in TASKS:
         times = compare(task, model, data, {"peer": hmmlearn_job(task, model, data, "log")})
         report(f"{task}, left to right, 8 × 100,000", times["ours"], "hmmlearn log", times["peer"], 1)
@@ -153,7 +188,9 @@ def landscape() -> None:
 
 def main() -> None:
     inference()
+    models_of_numbers()
     structured_models()
+    grid()
     sampling()
     restarts()
     landscape()
