@@ -55,7 +55,7 @@ def our_job(task: str, model: HMM, data: np.ndarray) -> Callable[[], Any]:
 def comparable(task: str, model: HMM, data: np.ndarray, result: Any) -> np.ndarray:
     """Tied paths may differ, so paths are compared by their probability."""
     if task == "Viterbi":
-        paths = np.reshape(result, data.shape)
+        paths = np.asarray(result).reshape(data.shape)
         return np.array([hmmviz.Path(model, path, model.read(rows)).log_probability for path, rows in zip(paths, data)])
     return np.sum(result) if task == "likelihood" else np.ravel(result)
 

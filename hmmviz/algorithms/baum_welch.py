@@ -9,7 +9,6 @@ import numpy as np
 
 from hmmviz.algorithms.holding import Hold, held_rows
 from hmmviz.algorithms.kernels.job import Job
-from hmmviz.algorithms.kernels.threads import work_of
 from hmmviz.algorithms.stacks import STACK_CELLS
 from hmmviz.algorithms.training import Stopping, Training, Watcher, climb
 from hmmviz.model.batch import Sequences, many_sequences
@@ -85,7 +84,7 @@ def _groups(job: Job, starts: int) -> list[slice]:
     """As few as memory allows, or two if a second thread would pay."""
     size = len(job.model.states)
     at_once = max(1, STACK_CELLS // (size * (size + len(job.values))))
-    if starts * work_of(job) >= WORTH_TWO_GROUPS:
+    if starts * job.work >= WORTH_TWO_GROUPS:
         at_once = min(at_once, math.ceil(starts / 2))
     return [slice(first, first + at_once) for first in range(0, starts, at_once)]
 

@@ -12,7 +12,6 @@ from hmmviz.algorithms.exact import ExactCells, check_exact_size
 from hmmviz.algorithms.kernels.arrays import LN2, Steps
 from hmmviz.algorithms.kernels.job import Job
 from hmmviz.algorithms.kernels.sweeps import Swept, best_sweep, sweep
-from hmmviz.algorithms.kernels.threads import both, is_large
 from hmmviz.algorithms.terms import TOTAL, Algorithm, Cell
 from hmmviz.model.batch import Batch, Sequences, many_sequences, one_sequence
 from hmmviz.model.lazy import lazy
@@ -140,12 +139,11 @@ def log_likelihoods(model: Model, sequences: Sequences) -> np.ndarray:
 
 def total_log_likelihood(job: Job) -> float:
     rows, _, open_ended = job.steps
-    if not is_large(job) or len(job.batch) > 1 or len(rows) < 2:
+    if not job.is_large or len(job.batch) > 1 or len(rows) < 2:
         return sweep(job, keep=False).log_total
     # Forward and backward each take half, on a core of their own, and meet in the middle.
     head, tail = (Steps(half, np.array([0, len(half)]), open_ended) for half in np.array_split(rows, 2))
-    ahead, behind = both(
-        job,
+    ahead, behind = job.both(
         lambda: sweep(job, keep=False, steps=head),
         lambda: sweep(job, reverse=True, keep=False, steps=tail),
     )

@@ -11,7 +11,6 @@ from hmmviz.algorithms.kernels.distributions import occupancy
 from hmmviz.algorithms.kernels.job import Job
 from hmmviz.algorithms.kernels.posteriors import log_posteriors, scaled_posteriors
 from hmmviz.algorithms.kernels.sweeps import Swept, sweep
-from hmmviz.algorithms.kernels.threads import both
 from hmmviz.model.batch import Batch, Sequences, many_sequences, one_sequence, split
 from hmmviz.model.errors import whole_number
 from hmmviz.model.frequencies import normalised_rows
@@ -119,7 +118,7 @@ class Smoothed(NamedTuple):
 
 
 def smooth(job: Job) -> Smoothed:
-    ahead, behind = both(job, lambda: sweep(job), lambda: sweep(job, reverse=True))
+    ahead, behind = job.both(lambda: sweep(job), lambda: sweep(job, reverse=True))
     require_possible(job, ahead)
     if not ahead.in_logs and not behind.in_logs:
         table, _, totals = behind.columns

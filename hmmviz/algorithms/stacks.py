@@ -8,7 +8,6 @@ from hmmviz.algorithms.counts import count_over_all_paths, counts_from_tallies
 from hmmviz.algorithms.kernels.arrays import LN2, Columns
 from hmmviz.algorithms.kernels.job import Job
 from hmmviz.algorithms.kernels.stacks import stack_uses
-from hmmviz.algorithms.kernels.threads import is_large
 from hmmviz.algorithms.kernels.uses import Tallies
 from hmmviz.model.models import HMM
 from hmmviz.model.table import Tables
@@ -36,7 +35,7 @@ def count_one_by_one(
 
 def expected_counts_of_each(job: Job, stack: Tables) -> tuple[Tables, np.ndarray]:
     """Each model's counts for training, and its log-likelihood."""
-    if is_large(job):
+    if job.is_large:
         return count_one_by_one(job, stack, _for_training)
     models, size, _ = stack.transitions.shape
     ahead = job.stacked(stack)

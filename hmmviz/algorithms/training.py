@@ -12,7 +12,6 @@ import numpy as np
 from hmmviz.algorithms.counts import count_along_best_paths
 from hmmviz.algorithms.forward_backward import total_log_likelihood
 from hmmviz.algorithms.kernels.job import Job
-from hmmviz.algorithms.kernels.threads import is_large
 from hmmviz.algorithms.stacks import count_one_by_one, expected_counts_of_each, model_in, stack_of
 from hmmviz.model.errors import InputError, whole_number
 from hmmviz.model.lazy import lazy
@@ -135,6 +134,6 @@ def _counted(job: Job, stack: Tables, best_only: bool, needs_counts: bool) -> tu
     """The first count is always needed, since it refuses impossible sequences."""
     if best_only:
         return count_one_by_one(job, stack, count_along_best_paths)
-    if is_large(job) and not needs_counts:
+    if job.is_large and not needs_counts:
         return count_one_by_one(job, stack, lambda one: (one.model.numbers, total_log_likelihood(one)))
     return expected_counts_of_each(job, stack)

@@ -1,17 +1,24 @@
 """A model and its observations, as the arrays that the kernels take."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from hmmviz.algorithms.kernels.arrays import Steps, Weights
 from hmmviz.algorithms.kernels.likelihoods import likelihood_tables
-from hmmviz.algorithms.kernels.moves import Pattern
+from hmmviz.algorithms.kernels.moves import ARROW_COST, Pattern
+from hmmviz.algorithms.kernels.threads import Result, side_by_side
 from hmmviz.model.batch import Batch
 from hmmviz.model.lazy import lazy
 from hmmviz.model.models import HMM
 from hmmviz.model.positions import CODE
 from hmmviz.model.table import Tables
+
+# Multiplications from which a second thread pays for its start.
+WORTH_A_THREAD = 1_000_000
+# What a step costs beside its transitions, in multiplications.
+STEP_OVERHEAD = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +83,25 @@ class Job:
         """For a model with other numbers, but the same family, the same silent and end states, and no new step."""
         return Job(model, self.batch, self.values, self.steps, self.shape)
 
+    @property
+    def work(self) -> int:
+        """Of one sweep, in multiplications."""
+        pattern = self.shape.into
+        a_column = ARROW_COST * len(pattern.sources) if pattern.is_sparse else self.model.transitions.size
+        return len(self.steps.rows) * (a_column + STEP_OVERHEAD)
+
+    @property
+    def is_large(self) -> bool:
+        return self.work >= WORTH_A_THREAD
+
+    def both(self, first: Callable[[], Result], second: Callable[[], Result]) -> tuple[Result, Result]:
+        """Two sweeps, at once if they are long enough."""
+        if not self.is_large:
+            return first(), second()
+        # Read here, the weights are not worked out by each thread.
+        _ = self.scaled
+        return side_by_side(first, second)
+
     @lazy
     def scaled(self) -> Weights:
         return self._forward(in_logs=False)
@@ -102,8 +128,7 @@ class Job:
     def likelihoods(self, numbers: np.ndarray, in_logs: bool = False) -> tuple[np.ndarray, np.ndarray]:
         """The likelihoods and offsets of Weights, for each model's `numbers[model, state, column]`."""
         family = self.model.family.with_numbers(numbers.reshape(-1, numbers.shape[-1]))
-        logs = np.ascontiguousarray(family.log_likelihoods(self.values), float)
-        return likelihood_tables(logs, self.model.is_silent, in_logs)
+        return likelihood_tables(family, self.values, self.model.is_silent, in_logs)
 
     @lazy
     def onward(self) -> np.ndarray:

@@ -5,53 +5,69 @@ from numpy import ndarray as Array
 
 from hmmviz.algorithms.kernels import inlined, kernel
 from hmmviz.algorithms.kernels.arrays import LN2
+from hmmviz.algorithms.kernels.threads import side_by_side
+from hmmviz.model.emissions.family import Family
 
 # A row whose largest entry is within this power of 2 of 1 needs no offset, and most have none to add up.
 USUAL_RANGE = 32.0
 # Stands for whatever is smaller but possible. It is so small that a rescaled sweep which meets it gives way to logs.
 BARELY_POSSIBLE = -996.0
+# Cells worked out at a time, so that they stay in the processor's cache; and how many such chunks repay a thread.
+CHUNK_CELLS = 2**16
+CHUNKS_WORTH_A_THREAD = 4
 
 
-def likelihood_tables(logs: Array, is_silent: Array, in_logs: bool) -> tuple[Array, Array]:
-    """From natural `logs[state, value]` of one or more models, each one's `likelihoods` and `offsets` for Weights.
+def likelihood_tables(family: Family, values: Array, is_silent: Array, in_logs: bool) -> tuple[Array, Array]:
+    """For each of the models whose states the family holds, the `likelihoods` and `offsets` of Weights.
 
     Each value's largest log is taken off the others, so that a value far from every state is not lost to underflow.
     """
-    models = len(logs) // len(is_silent)
-    rows = logs.shape[1] + 1
-    tables = np.empty((models, rows, len(is_silent)))
-    offsets = np.zeros((models, rows))
-    _fill(logs, is_silent, -np.inf if in_logs else BARELY_POSSIBLE, tables, offsets)
-    if not in_logs:
-        # NumPy's uses vector instructions, which a kernel's does not.
-        np.exp2(tables, out=tables)
+    models = len(family.numbers) // len(is_silent)
+    tables = np.empty((models, len(values) + 1, len(is_silent)))
+    offsets = np.zeros((models, len(values) + 1))
+    tables[:, -1] = np.where(is_silent, -np.inf, 0) if in_logs else ~is_silent
+    at_once = max(CHUNK_CELLS // len(family.numbers), 1)
+
+    def fill(firsts: range) -> None:
+        for first in firsts:
+            logs = np.ascontiguousarray(family.log_likelihoods(values[first : first + at_once]), float)
+            _fill(logs, is_silent, -np.inf if in_logs else BARELY_POSSIBLE, first, (tables, offsets))
+            if not in_logs:
+                # NumPy's uses vector instructions, which a kernel's does not.
+                filled = tables[:, first : first + logs.shape[1]]
+                np.exp2(filled, out=filled)
+
+    firsts = range(0, len(values), at_once)
+    if len(firsts) < CHUNKS_WORTH_A_THREAD:
+        fill(firsts)
+    else:
+        half = len(firsts) // 2
+        side_by_side(lambda: fill(firsts[:half]), lambda: fill(firsts[half:]))
     return tables, offsets
 
 
 @kernel
-def _fill(logs: Array, is_silent: Array, least: float, tables: Array, offsets: Array) -> None:
+def _fill(logs: Array, is_silent: Array, least: float, first: int, filled: tuple[Array, Array]) -> None:
+    """From natural `logs[state, value]`, base-2 logs in the rows from `first` on."""
+    tables, offsets = filled
     size = len(is_silent)
     for m in range(len(tables)):
         own = logs[m * size : (m + 1) * size]
         if size == 2:
-            _fill_one(2, own, is_silent, least, tables[m], offsets[m])
+            _fill_one(2, own, is_silent, least, tables[m, first:], offsets[m, first:])
         else:
-            _fill_one(size, own, is_silent, least, tables[m], offsets[m])
+            _fill_one(size, own, is_silent, least, tables[m, first:], offsets[m, first:])
 
 
 @inlined
 def _fill_one(size: int, logs: Array, is_silent: Array, least: float, table: Array, offsets: Array) -> None:
-    missing = len(table) - 1
-    for row in range(missing):
+    for row in range(logs.shape[1]):
         top = -np.inf
         for j in range(size):
-            table[row, j] = -np.inf if is_silent[j] else logs[j, row] * (1 / LN2)
-            top = max(top, table[row, j])
+            top = max(top, -np.inf if is_silent[j] else logs[j, row] * (1 / LN2))
         offset = 0.0
         if USUAL_RANGE < abs(top) < np.inf:
             offset = offsets[row] = np.floor(top)
         for j in range(size):
-            if table[row, j] > -np.inf:
-                table[row, j] = max(table[row, j] - offset, least)
-    for j in range(size):
-        table[missing, j] = -np.inf if is_silent[j] else 0.0
+            log = -np.inf if is_silent[j] else logs[j, row] * (1 / LN2)
+            table[row, j] = max(log - offset, least) if log > -np.inf else log

@@ -40,7 +40,9 @@ class Gaussian(NumericFamily):
         # Measured from one of the values, equal values have a variance of exactly 0.
         distances = values - values[0]
         centres = shares @ distances
-        variances = np.vecdot(shares, (distances - centres[:, None]) ** 2)
+        squares = distances - centres[:, None]
+        squares *= squares
+        variances = np.vecdot(shares, squares)
         return {"means": values[0] + centres, "sds": np.sqrt(variances)}
 
     def floors(self, values: np.ndarray) -> dict[str, float]:

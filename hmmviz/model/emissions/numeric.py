@@ -117,7 +117,7 @@ class NumericFamily(ABC):
 
     def check(self, observations: np.ndarray) -> None:
         """Refuse values that the family cannot emit with any parameters."""
-        too_large = np.abs(observations, dtype=float) > MAX_MAGNITUDE
+        too_large = (observations > MAX_MAGNITUDE) | (observations < -MAX_MAGNITUDE)
         refuse_first(observations, too_large, f"is past the limit of ±{show(MAX_MAGNITUDE)}")
 
     def __init__(self, states: tuple[str, ...], **arguments: Any) -> None:
@@ -180,7 +180,9 @@ class NumericFamily(ABC):
     def lookup(self, observations: np.ndarray) -> Lookup:
         """Each observation is a value of its own."""
         is_known = ~np.isnan(observations)
-        values = observations[is_known].astype(float, copy=False)
+        if is_known.all():
+            return Lookup(observations.astype(float, copy=False), np.arange(len(observations), dtype=CODE))
+        values = observations[is_known]
         rows = np.full(len(observations), len(values), CODE)
         rows[is_known] = np.arange(len(values), dtype=CODE)
         return Lookup(values, rows)

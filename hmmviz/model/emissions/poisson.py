@@ -38,10 +38,18 @@ class Poisson(NumericFamily):
         return [count if math.isnan(count) else int(count) for count in observations.tolist()]
 
     def lookup(self, observations: np.ndarray) -> Lookup:
-        """Counts repeat, so each is worked out once. NaN sorts last, where a missing observation belongs."""
-        counts = np.unique(observations).astype(float)
-        rows = np.searchsorted(counts, observations).astype(CODE)
-        return Lookup(counts[~np.isnan(counts)], rows)
+        """Counts repeat, so each is worked out once."""
+        # A missing one counts as one more than the largest, and so comes last.
+        missing = int(np.fmax.reduce(observations, initial=0)) + 1
+        counts = np.fmin(observations, missing, out=np.empty(len(observations), np.intp), casting="unsafe")
+        if missing > len(counts):
+            seen, rows = np.unique(counts, return_inverse=True)
+        else:
+            # Tallying is many times faster than sorting.
+            is_seen = np.bincount(counts) > 0
+            seen = np.flatnonzero(is_seen)
+            rows = (np.cumsum(is_seen, dtype=CODE) - 1).take(counts)
+        return Lookup(seen[seen < missing].astype(float), rows.astype(CODE, copy=False))
 
     def log_likelihoods(self, values: np.ndarray) -> np.ndarray:
         rates = self.rates[:, None]
