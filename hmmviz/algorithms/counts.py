@@ -3,8 +3,8 @@
 import numpy as np
 
 from hmmviz.algorithms.impossible import require_possible
+from hmmviz.algorithms.kernels import FEW_STATES
 from hmmviz.algorithms.kernels.job import Job
-from hmmviz.algorithms.kernels.moves import FEW_STATES
 from hmmviz.algorithms.kernels.sweeps import sweep
 from hmmviz.algorithms.kernels.uses import Arrows, LogSums, Tallies, add_moves, log_uses, scaled_uses
 from hmmviz.algorithms.posterior import Smoothed, log2_posteriors, smooth

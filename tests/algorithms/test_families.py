@@ -12,6 +12,7 @@ from scipy import stats
 
 import hmmviz
 from hmmviz import HMM, GaussianHMM, InputError, ModelError, PoissonHMM, baum_welch, forward, posterior, sample, viterbi
+from hmmviz.algorithms.kernels.job import Job
 from hmmviz.algorithms.random_starts import random_start
 from hmmviz.algorithms.restarts import best_run
 from hmmviz.algorithms.what_if import Dials
@@ -269,3 +270,12 @@ def test_a_family_from_outside_the_package():
     learned = baum_welch(random_start(truth, seed=1, data=drawn.batch), drawn.values).model
     assert sorted(learned.family.scales) == pytest.approx([1, 30], rel=0.06)
     assert "exponential(2; Scale 30)" in str(worked_solution(truth, "2 ?"))
+
+
+def test_the_kernels_likelihoods_are_right_to_the_last_digits():
+    """Enough values for several chunks and threads, from the peak down to the least that the table holds."""
+    model = GaussianHMM(*EVEN, means=[0, 0], sds=[1, 20])
+    values = np.linspace(-37, 37, 300_001)
+    job = Job.of(model, one_sequence(model, values))
+    np.testing.assert_allclose(job.scaled.likelihoods, np.exp2(job.logs.likelihoods), rtol=1e-15)
+    np.testing.assert_allclose(job.scaled.likelihoods[:-1], stats.norm.pdf(values[:, None], 0, [1, 20]), rtol=1e-12)

@@ -8,15 +8,18 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from numba import njit
+from numba import njit, types
+from numba.core.cgutils import alloca_once
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 # Sums may be reordered, which lets them use vector instructions. Infinities keep their meaning.
 _FAST = {"reassoc", "contract", "nsz", "nnan"}
-
+# Up to here, the kernels are unrolled for the whole matrix.
+FEW_STATES = 4
 
 _SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
@@ -32,5 +35,19 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A part of a kernel, compiled into it, so that a constant argument unrolls its loops."""
+    """A part of a kernel, compiled into it, so that a constant argument unrolls its loops.
+
+    Called as `part(2, a, b)`, it is compiled afresh for that constant, which gives the fastest code but costs a second
+    at the first run. Called as `part(3, *rest)`, it shares one compilation. So the larger parts spell out only 2.
+    """
     return njit(forceinline=True, fastmath=_FAST, error_model="numpy", _nrt=False)(function)
+
+
+@intrinsic
+def room_on_stack(typing_context: Any) -> Any:
+    """A pointer to two columns of two states, for `carray`. Nothing can overlap them, so they stay in registers."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return alloca_once(builder, context.get_value_type(types.float64), size=4)
+
+    return types.CPointer(types.float64)(), generate

@@ -1,5 +1,7 @@
 """From a family's log-likelihoods to the table that the sweeps read."""
 
+import math
+
 import numpy as np
 from numpy import ndarray as Array
 
@@ -15,6 +17,8 @@ BARELY_POSSIBLE = -996.0
 # Cells worked out at a time, so that they stay in the processor's cache; and how many such chunks repay a thread.
 CHUNK_CELLS = 2**16
 CHUNKS_WORTH_A_THREAD = 4
+# Taylor's series for 2 ** x, from its last term. Within ±1/2, the next is below a float's precision.
+_SERIES = tuple(LN2**n / math.factorial(n) for n in reversed(range(14)))
 
 
 def likelihood_tables(family: Family, values: Array, is_silent: Array, in_logs: bool) -> tuple[Array, Array]:
@@ -31,11 +35,7 @@ def likelihood_tables(family: Family, values: Array, is_silent: Array, in_logs: 
     def fill(firsts: range) -> None:
         for first in firsts:
             logs = np.ascontiguousarray(family.log_likelihoods(values[first : first + at_once]), float)
-            _fill(logs, is_silent, -np.inf if in_logs else BARELY_POSSIBLE, first, (tables, offsets))
-            if not in_logs:
-                # NumPy's uses vector instructions, which a kernel's does not.
-                filled = tables[:, first : first + logs.shape[1]]
-                np.exp2(filled, out=filled)
+            _fill(logs, is_silent, in_logs, first, (tables, offsets))
 
     firsts = range(0, len(values), at_once)
     if len(firsts) < CHUNKS_WORTH_A_THREAD:
@@ -47,16 +47,35 @@ def likelihood_tables(family: Family, values: Array, is_silent: Array, in_logs: 
 
 
 @kernel
-def _fill(logs: Array, is_silent: Array, least: float, first: int, filled: tuple[Array, Array]) -> None:
-    """From natural `logs[state, value]`, base-2 logs in the rows from `first` on."""
+def _fill(logs: Array, is_silent: Array, in_logs: bool, first: int, filled: tuple[Array, Array]) -> None:
+    """From natural `logs[state, value]`, the rows from `first` on."""
     tables, offsets = filled
     size = len(is_silent)
+    least = -np.inf if in_logs else BARELY_POSSIBLE
     for m in range(len(tables)):
         own = logs[m * size : (m + 1) * size]
+        table = tables[m, first : first + logs.shape[1]]
         if size == 2:
-            _fill_one(2, own, is_silent, least, tables[m, first:], offsets[m, first:])
+            _fill_one(2, own, is_silent, least, table, offsets[m, first:])
         else:
-            _fill_one(size, own, is_silent, least, tables[m, first:], offsets[m, first:])
+            _fill_one(size, own, is_silent, least, table, offsets[m, first:])
+        if not in_logs:
+            cells = table.ravel()
+            for cell in range(len(cells)):
+                cells[cell] = _power_of_2(cells[cell])
+
+
+@inlined
+def _power_of_2(log: float) -> float:
+    """Unlike a call of exp2, this can use vector instructions. `log` is −inf, or else from BARELY_POSSIBLE."""
+    possible = max(log, BARELY_POSSIBLE)
+    whole = np.rint(possible)
+    series = 0.0
+    for coefficient in _SERIES:
+        series = series * (possible - whole) + coefficient
+    # A float's bits are its exponent plus 1023, and then 52 for its digits.
+    power = np.int64(np.int64(np.int32(whole) + 1023) << 52).view(np.float64)
+    return series * power if log >= BARELY_POSSIBLE else 0.0
 
 
 @inlined

@@ -1,11 +1,11 @@
 """The sweep in base-2 logs, which cannot underflow. With `best` it is Viterbi's."""
 
 import numpy as np
+from numba import carray
 from numpy import ndarray as Array
 
-from hmmviz.algorithms.kernels import inlined, kernel
+from hmmviz.algorithms.kernels import FEW_STATES, inlined, kernel, room_on_stack
 from hmmviz.algorithms.kernels.arrays import Columns, Moves, Steps, Weights
-from hmmviz.algorithms.kernels.moves import FEW_STATES
 
 # A term this many powers of 2 below the largest changes no digit of a sum.
 NEGLIGIBLE = 64.0
@@ -18,29 +18,33 @@ def log_sweep(weights: Weights, steps: Steps, columns: Columns, reverse: bool, b
     """As `scaled_sweep`, with every probability replaced by its log."""
     size = len(weights.into.bounds) - 1
     silent_count = len(weights.silent)
-    scratch = (np.empty(size), np.empty(size))
+    rest = (np.empty(2 * size), weights, steps, columns, reverse)
     if size == 2 and best and not silent_count:
-        _sweep((2, 0, True), weights, steps, columns, reverse, scratch)
+        _sweep(2, 0, True, carray(room_on_stack(), 4), weights, steps, columns, reverse)
+    elif size == 3 and best and not silent_count:
+        _sweep(3, 0, True, *rest)
     elif size == 4 and best and not silent_count:
-        _sweep((4, 0, True), weights, steps, columns, reverse, scratch)
+        _sweep(4, 0, True, *rest)
     else:
-        _sweep((size, silent_count, best), weights, steps, columns, reverse, scratch)
+        _sweep(size, silent_count, best, *rest)
 
 
 @inlined
 def _sweep(
-    constants: tuple[int, int, bool],
+    size: int,
+    silent_count: int,
+    best: bool,
+    scratch: Array,
     weights: Weights,
     steps: Steps,
     columns: Columns,
     reverse: bool,
-    scratch: tuple[Array, Array],
 ) -> None:
-    size, silent_count, best = constants
     into, entry, leave, silent, likelihoods, _ = weights
     rows, bounds, open_ended = steps
     cells, shifts, totals = columns
-    column, arriving = scratch
+    column = scratch[:size]
+    arriving = scratch[size:]
     keep = len(cells) >= len(rows) + len(totals)
     for n in range(len(totals)):
         first = bounds[n]

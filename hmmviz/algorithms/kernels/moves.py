@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray as Array
 
+from hmmviz.algorithms.kernels import FEW_STATES
 from hmmviz.algorithms.kernels.arrays import Moves
 
 # An entry of a whole matrix costs about this many times less than an arrow, since vector instructions can take it.
 ARROW_COST = 6
-# Up to here, the kernels are unrolled for the whole matrix.
-FEW_STATES = 4
 CACHE_LINE = 64
 
 

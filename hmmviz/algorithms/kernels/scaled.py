@@ -3,11 +3,11 @@
 import math
 
 import numpy as np
+from numba import carray
 from numpy import ndarray as Array
 
-from hmmviz.algorithms.kernels import inlined, kernel
+from hmmviz.algorithms.kernels import FEW_STATES, inlined, kernel, room_on_stack
 from hmmviz.algorithms.kernels.arrays import Columns, Moves, Steps, Weights
-from hmmviz.algorithms.kernels.moves import FEW_STATES
 
 # A sum this large has lost nothing that matters to terms that underflowed.
 TINY = 1e-280
@@ -20,30 +20,31 @@ def scaled_sweep(weights: Weights, steps: Steps, columns: Columns, reverse: bool
     """Fill the columns. False if a cell that is not 0 neared underflow."""
     size = len(weights.into.bounds) - 1
     silent_count = len(weights.silent)
-    scratch = (np.empty(size), np.empty(size))
+    rest = (np.empty(2 * size), weights, steps, columns, reverse)
     if size == 2 and not silent_count:
-        return _sweep((2, 0), weights, steps, columns, reverse, scratch)
+        return _sweep(2, 0, carray(room_on_stack(), 4), weights, steps, columns, reverse)
     if size == 3 and not silent_count:
-        return _sweep((3, 0), weights, steps, columns, reverse, scratch)
+        return _sweep(3, 0, *rest)
     if size == 4 and not silent_count:
-        return _sweep((4, 0), weights, steps, columns, reverse, scratch)
-    return _sweep((size, silent_count), weights, steps, columns, reverse, scratch)
+        return _sweep(4, 0, *rest)
+    return _sweep(size, silent_count, *rest)
 
 
 @inlined
 def _sweep(
-    sizes: tuple[int, int],
+    size: int,
+    silent_count: int,
+    scratch: Array,
     weights: Weights,
     steps: Steps,
     columns: Columns,
     reverse: bool,
-    scratch: tuple[Array, Array],
 ) -> bool:
-    size, silent_count = sizes
     into, entry, leave, silent, likelihoods, _ = weights
     rows, bounds, open_ended = steps
     cells, shifts, totals = columns
-    column, arriving = scratch
+    column = scratch[:size]
+    arriving = scratch[size:]
     keep = len(cells) >= len(rows) + len(totals)
     missing = len(likelihoods) - 1
     for n in range(len(totals)):

@@ -6,9 +6,8 @@ A stack is Weights whose numbers have one more axis in front, for the model.
 import numpy as np
 from numpy import ndarray as Array
 
-from hmmviz.algorithms.kernels import kernel
+from hmmviz.algorithms.kernels import FEW_STATES, kernel
 from hmmviz.algorithms.kernels.arrays import Columns, Moves, Steps, Weights
-from hmmviz.algorithms.kernels.moves import FEW_STATES
 from hmmviz.algorithms.kernels.posteriors import scaled_posteriors
 from hmmviz.algorithms.kernels.scaled import scaled_sweep
 from hmmviz.algorithms.kernels.uses import Tallies, add_moves, scaled_uses

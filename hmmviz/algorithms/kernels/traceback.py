@@ -22,12 +22,13 @@ def trace_back(onward: Array, weights: Weights, steps: Steps, cells: Array, foun
     is room only for the observations. The start beats a tied state, and an earlier state a later.
     """
     size = onward.shape[1]
+    rest = (onward, weights, steps, cells, found)
     if size == 2:
         _trace(2, onward, weights, steps, cells, found)
     elif size == 4:
-        _trace(4, onward, weights, steps, cells, found)
+        _trace(4, *rest)
     else:
-        _trace(size, onward, weights, steps, cells, found)
+        _trace(size, *rest)
 
 
 @inlined

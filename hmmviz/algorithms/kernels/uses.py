@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray as Array
 
-from hmmviz.algorithms.kernels import inlined, kernel
+from hmmviz.algorithms.kernels import FEW_STATES, inlined, kernel
 from hmmviz.algorithms.kernels.arrays import Columns, Moves, Steps
 from hmmviz.algorithms.kernels.logs import NEGLIGIBLE, log_of_sum, relative
-from hmmviz.algorithms.kernels.moves import FEW_STATES
 
 # Below any cell that a rescaled sweep accepts.
 BELOW_ANY_CELL = 1e-305
@@ -40,14 +39,15 @@ def scaled_uses(forward: Columns, smoothed: Array, likelihoods: Array, steps: St
     few states, those are added up on the way. With more, `add_moves` or a matrix product afterwards is faster.
     """
     size = len(tallies.starts)
+    rest = (forward, smoothed, likelihoods, steps, tallies)
     if size == 2:
         _scaled(2, forward, smoothed, likelihoods, steps, tallies)
     elif size == 3:
-        _scaled(3, forward, smoothed, likelihoods, steps, tallies)
+        _scaled(3, *rest)
     elif size == 4:
-        _scaled(4, forward, smoothed, likelihoods, steps, tallies)
+        _scaled(4, *rest)
     else:
-        _scaled(size, forward, smoothed, likelihoods, steps, tallies)
+        _scaled(size, *rest)
 
 
 @inlined
