@@ -53,7 +53,7 @@ def _shortest_decimal(value: float) -> Fraction:
     return Fraction(repr(value))
 
 
-def _is_held_by_float(value: Fraction) -> bool:
+def is_held_by_float(value: Fraction) -> bool:
     return not value or _shortest_decimal(float(value)) == value
 
 
@@ -68,16 +68,8 @@ class Table:
     @staticmethod
     def even(height: int, width: int) -> "Table":
         share = Fraction(1, width)
-        fractions = {} if _is_held_by_float(share) else dict.fromkeys(product(range(height), range(width)), share)
+        fractions = {} if is_held_by_float(share) else dict.fromkeys(product(range(height), range(width)), share)
         return Table(np.full((height, width), float(share)), fractions)
-
-    @staticmethod
-    def of_entries(shape: tuple[int, int], entries: Mapping[tuple[int, int], Fraction]) -> "Table":
-        """Any other entry is 0."""
-        values = np.zeros(shape)
-        for place, value in entries.items():
-            values[place] = value
-        return Table(values, {place: value for place, value in entries.items() if not _is_held_by_float(value)})
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A copied array is writable, so a copy goes through the constructor.
@@ -106,7 +98,7 @@ class Table:
         fractions = {place: value for place, value in self.fractions.items() if place[0] not in rows}
         for row, entries in rows.items():
             values[row] = [float(value) if value else 0 for value in entries]
-            fractions |= {(row, column): value for column, value in enumerate(entries) if not _is_held_by_float(value)}
+            fractions |= {(row, column): value for column, value in enumerate(entries) if not is_held_by_float(value)}
         return Table(values, fractions)
 
     def picked(self, rows: Sequence[int], columns: Sequence[int]) -> "Table":

@@ -1,6 +1,8 @@
 """Tables as a program passes them: dicts by name, nested lists, arrays or data frames."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -8,7 +10,9 @@ import numpy as np
 
 from hmmviz.model.errors import InputError, ModelError, all_quoted, quoted
 from hmmviz.model.probability import ONE_WITH_FLOAT_NOISE, parse_probability
-from hmmviz.model.table import TITLES, Table, TableName, place_name
+from hmmviz.model.table import TITLES, Table, TableName, is_held_by_float, place_name
+
+_PLAIN_DECIMAL = re.compile(r"\d(\.\d+)?(e-\d+)?", re.ASCII)
 
 
 def read_table(name: TableName, source: Any, rows: Sequence[str], columns: Sequence[str]) -> Table:
@@ -20,14 +24,32 @@ def read_table(name: TableName, source: Any, rows: Sequence[str], columns: Seque
     if _is_plain_array(source, shape):
         # Adding 0 turns −0 into 0.
         return Table(np.array(source, order="C") + 0.0)
-    exact = {}
+    values = np.zeros(shape)
+    fractions = {}
     for i, entries in by_position(source, rows, TITLES[name], "rows"):
         for j, value in by_position(entries, columns, place_name(name, rows[i]), "entries"):
             try:
-                exact[i, j] = parse_probability(value)
+                values[i, j], exact = _entry_of_text(value) if isinstance(value, str) else _entry(value)
             except InputError as error:
                 raise ModelError(f"{place_name(name, rows[i], columns[j])}: {error}.") from None
-    return Table.of_entries(shape, exact)
+            if exact:
+                fractions[i, j] = exact
+    return Table(values, fractions)
+
+
+def _entry(value: object) -> tuple[float, Fraction | None]:
+    """The float, and the exact value if the float does not hold it."""
+    if isinstance(value, float) and 0 < value <= 1:
+        return value, None
+    exact = parse_probability(value)
+    return float(exact), None if is_held_by_float(exact) else exact
+
+
+@lru_cache(maxsize=256)
+def _entry_of_text(text: str) -> tuple[float, Fraction | None]:
+    """A saved model may have a million entries. Most are floats as Python writes them, or one fraction many times."""
+    is_float = _PLAIN_DECIMAL.fullmatch(text) and repr(float(text)) == text and 0 < float(text) <= 1
+    return _entry(float(text) if is_float else text)
 
 
 def read_start(source: Any, states: Sequence[str]) -> Table:

@@ -12,6 +12,7 @@ NEGLIGIBLE_MASS = 1e-30
 def count_distribution(initial: Array, transitions: Array, stops: Array, hits: Array, cap: int) -> Array:
     """P(count = c) over the first `cap` symbols, when a symbol from state j counts with probability `hits[j]`."""
     size = len(initial)
+    stretches = _stretches(transitions)
     result = np.zeros(cap + 1)
     # [count so far, state], before and after this symbol is counted. Only counts from `low` to `high` have mass.
     arrived = np.zeros((cap + 2, size))
@@ -29,11 +30,12 @@ def count_distribution(initial: Array, transitions: Array, stops: Array, hits: A
         for count in range(low, high + 1):
             for j in range(size):
                 arrived[count, j] = 0.0
-            for i in range(size):
+                result[count] += counted[count, j] * (stops[j] if time < cap else 1.0)
+            for k in range(len(stretches)):
+                i = stretches[k, 0]
                 mass = counted[count, i]
-                result[count] += mass * (stops[i] if time < cap else 1.0)
                 if mass > NEGLIGIBLE_MASS:
-                    for j in range(size):
+                    for j in range(stretches[k, 1], stretches[k, 2]):
                         arrived[count, j] += mass * transitions[i, j]
         while low < high and _is_empty(arrived, low):
             low += 1
@@ -54,11 +56,31 @@ def _is_empty(table: Array, row: int) -> bool:
 def occupancy(initial: Array, transitions: Array, steps: int) -> Array:
     """Row t is the distribution after t steps."""
     result = np.zeros((steps, len(initial)))
-    for time in range(steps):
-        for i in range(len(initial)):
-            if time == 0:
-                result[0, i] = initial[i]
-            else:
-                for j in range(len(initial)):
-                    result[time, j] += result[time - 1, i] * transitions[i, j]
+    stretches = _stretches(transitions)
+    for j in range(len(initial) if steps else 0):
+        result[0, j] = initial[j]
+    for time in range(1, steps):
+        for k in range(len(stretches)):
+            i = stretches[k, 0]
+            mass = result[time - 1, i]
+            for j in range(stretches[k, 1], stretches[k, 2]):
+                result[time, j] += mass * transitions[i, j]
     return result
+
+
+@kernel
+def _stretches(transitions: Array) -> Array:
+    """The row, start and stop of each run of steps that are not 0. A dense row is one run, and a sparse one a few."""
+    size = len(transitions)
+    found = np.empty((size * (size // 2 + 1), 3), np.uint32)
+    count = 0
+    for i in range(size):
+        for j in range(size):
+            if transitions[i, j] == 0:
+                continue
+            if j == 0 or transitions[i, j - 1] == 0:
+                found[count, 0] = i
+                found[count, 1] = j
+                count += 1
+            found[count - 1, 2] = j + 1
+    return found[:count]
