@@ -3,11 +3,14 @@
 import random
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise
 
 from hmmviz import HMM
 
 AWKWARD_NAMES = ["![x](/x.png)", "<b>x</b>", "$a_b$", "=1+1", '"); x("', "1", "晴れ", "a_b & 50%"]
+# The seed of the latest random model, which a failing test reports.
+LATEST = {}
 
 
 def random_row(rng, allowed, size):
@@ -18,6 +21,12 @@ def random_row(rng, allowed, size):
 
 
 def random_model(seed, plain=False):
+    LATEST["seed"] = seed
+    return _random_model(seed, plain)
+
+
+@cache
+def _random_model(seed, plain):
     rng = random.Random(seed)
     kinds = ["emitting"] * rng.randint(1, 3)
     kinds += [] if plain else ["silent"] * rng.randint(0, 2) + ["end"] * rng.choice([0, 0, 1, 2])
@@ -91,6 +100,11 @@ def expected_uses(model, observations, open_ended=False):
     return uses
 
 
+@cache
+def _is_possible(seed, plain):
+    return bool(all_paths(*random_case(seed, plain)))
+
+
 def possible_cases(count, plain=False):
-    cases = (random_case(seed, plain) for seed in range(count))
-    return [(model, observations) for model, observations in cases if all_paths(model, observations)]
+    """One at a time, so that the latest seed is that of the case in hand."""
+    return (random_case(seed, plain) for seed in range(count) if _is_possible(seed, plain))

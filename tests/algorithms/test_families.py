@@ -60,6 +60,14 @@ def test_values_far_from_every_state(model, observations, expected, places):
     np.testing.assert_allclose(posterior(model, observations).smoothed.sum(axis=1), 1)
 
 
+@pytest.mark.parametrize("far", [1e9, 3.3e17, 1e100])
+def test_a_wild_value_does_not_blur_its_neighbours(far):
+    model = GaussianHMM(*SKEWED, means=[0, 3], sds=[1, 2])
+    np.testing.assert_allclose(
+        posterior(model, [0, far, 1]).smoothed, posterior(model, [0, 30, 1]).smoothed, atol=1e-12
+    )
+
+
 def test_a_rate_of_0_emits_0_surely():
     model = PoissonHMM("a", [1], [[1]], rates=[0])
     assert forward(model, "0 0").probability == 1 and sample(model, length=50).observations == [[0] * 50]
