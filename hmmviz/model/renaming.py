@@ -61,6 +61,13 @@ class Renaming:
         return Renaming(change(before.states, after.states), symbols)
 
     @property
+    def reversed(self) -> "Renaming":
+        def backwards(change: NameChange) -> NameChange:
+            return NameChange(change.after, change.before, {new: old for old, new in change.renamed.items()})
+
+        return Renaming(backwards(self.states), backwards(self.symbols))
+
+    @property
     def changes_nothing(self) -> bool:
         return self.states.before == self.states.after and self.symbols.before == self.symbols.after
 

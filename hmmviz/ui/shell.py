@@ -58,6 +58,7 @@ def _answer(visitor: Visitor, events: list[Any], pages: Mapping[str, Any]) -> No
     page = st.session_state["view"].path
     if visitor.done and page != visitor.page:
         visitor.space.forget_error()
+        visitor.space.leave(visitor.page)
     visitor.page = page
     try:
         take_events(visitor, events)

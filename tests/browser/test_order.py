@@ -113,6 +113,15 @@ def test_going_back_keeps_what_was_being_typed_and_the_present_pages_link_holds_
     assert not app.page.locator(".hmm-waiting").count()
 
 
+def test_a_character_typed_and_deleted_changes_nothing(app):
+    app.open("casino").cell("Observations").press("End")
+    before = app.page.url
+    app.page.keyboard.type("1")
+    app.page.keyboard.press("Backspace")
+    app.page.keyboard.press("Tab")
+    assert app.settle().page.url == before
+
+
 def test_an_arrow_steps_after_a_choice_in_a_menu(app):
     app.open("lunch", "step-through").choose("Notation", "Durbin")
     chosen = app.cell("Notation").input_value()
@@ -137,5 +146,6 @@ def test_a_paste_lands_cell_for_cell(visit):
     assert app.paste("Transitions: Rain, Rain", "\t1").values("Transitions")[:3] == ["0", "1", "0"]
     app.paste("Transitions: Rain, Rain", "Snow\tNice\tRain\n0.7\t0.2\t0.1")
     assert app.values("Transitions")[:6] == ["0.1", "0.2", "0.7", "0.5", "0", "0.5"]
+    assert app.paste("Transitions: Rain, Rain", "1/2,1/4,1/4").values("Transitions")[:3] == ["0.5", "0.25", "0.25"]
     app.follow("lunch", "practice").paste("Your table: Hungry, 1: Burger", "0.24\t\t0.006432\n0.03\t0.0696\t")
     assert app.values("Your table") == ["0.24", "", "0.006432", "0.03", "0.0696", ""]

@@ -4,6 +4,7 @@ import pytest
 
 from hmmviz import HMM
 from hmmviz.examples import load_example
+from hmmviz.files.link import to_link
 from hmmviz.files.model_file import load_work, work_text
 from hmmviz.model.edits import new_model
 from hmmviz.model.work import Record, Work
@@ -140,3 +141,45 @@ def test_a_menu_may_open_before_the_last_has_closed_and_shows_no_old_error():
     screen.send({"type": "menu", "menu": "Share", "open": True}, {"type": "menu", "menu": "Open", "open": False})
     assert screen.visitor.menu == "Share"
     assert screen.data["notice"] == ""
+
+
+def test_a_button_waits_for_a_refused_setting_beside_it():
+    screen = Screen().use("set.new_states", "6000", menu="New").use("Uniform", menu="New")
+    assert screen.work.example == "lunch"
+    assert "Mend States first" in screen.data["notice"]
+    assert len(screen.use("set.new_states", "6", menu="New").use("Uniform", menu="New").model.states) == 6
+
+
+def test_a_refusal_in_a_closed_menu_is_said_and_costs_no_undo():
+    screen = Screen().send(typed("initial", "", "Hungry", "0.9"), control("set.new_states", "0", menu="New"))
+    assert "whole number" in screen.send({"type": "menu", "menu": "New", "open": False}).data["notice"]
+    assert screen.send(UNDO).model.initial.tolist() == [0.4, 0.6]
+
+
+def test_undoing_a_renaming_keeps_what_was_typed_since():
+    screen = Screen(page="markov-chain").use("rename states Hungry", "Starving", menu="States")
+    screen.use("chain.path", "Starving Thirsty")
+    assert screen.send(UNDO).visitor.space.settings["chain.path"] == "Hungry Thirsty"
+    assert screen.send(REDO).visitor.space.settings["chain.path"] == "Starving Thirsty"
+
+
+def test_undoing_a_removal_brings_back_a_path_through_that_state():
+    screen = Screen(Work(new_model(3, 0)), "markov-chain").use("chain.path", "S1 S3 S2")
+    screen.use("remove state S3", menu="States").send(UNDO)
+    assert screen.visitor.space.settings["chain.path"] == "S1 S3 S2"
+
+
+def test_text_that_a_lesson_takes_away_comes_back_on_undo():
+    screen = Screen(page="markov-chain").use("chain.path", "sun sun rain").use("lesson step 0")
+    assert screen.send(UNDO).visitor.space.settings["chain.path"] == "sun sun rain"
+
+
+def test_a_link_under_open_shows_the_senders_view():
+    screen = Screen(page="step-through", settings={"step.tab": "paths", "scale": "ln", "presenter": True})
+    screen.open(f"http://localhost/step-through?m={to_link(screen.work, {'step.forward.cell': 3})}".encode())
+    assert screen.visitor.space.settings == {"presenter": True, "step.forward.cell": 3}
+
+
+def test_sample_keeps_a_named_sequence():
+    screen = Screen(Work(new_model(2, 2), (Record("a b", "mine"),))).use("Sample").use("Sample")
+    assert [record.name for record in screen.work.sequences] == ["mine", ""]

@@ -8,7 +8,7 @@ const DRAG_STARTS_AT = 4;
 const PIXELS_FOR_WHOLE_RANGE = 220;
 const MARK_WORDS = { right: "right", wrong: "wrong", follows: "right, given an earlier error" };
 const SEPARATOR = /[\t\n\r;]/;
-const SEVERAL_NUMBERS = /\d,?\s+[\d.]|\.\d+,\d/;
+const SEVERAL_NUMBERS = /[\d%],?\s+[\d.]|([./]\d+|%),\d|,.*,/;
 
 export class Cell {
   input = element("input", { type: "text", autocomplete: "off", spellcheck: false, size: 1 });

@@ -137,7 +137,7 @@ class Text extends Labelled {
   constructor(scope, input = element("input", { type: "text" })) {
     super(scope);
     this.wrap(Object.assign(input, { autocomplete: "off", spellcheck: false }));
-    this.field = new Field(input, (text) => this.send(text));
+    this.field = new Field(input, (text, isChanged) => isChanged && this.send(text));
     input.onkeydown = (event) => this.onKey(event);
   }
 

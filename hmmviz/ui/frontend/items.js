@@ -22,6 +22,7 @@ export class Items {
   // An item keeps its view by its identity or, if it was renamed, by its place.
   update(items) {
     const identities = items.map(identity);
+    const focused = this.#views.findIndex((view) => view.root.contains(document.activeElement));
     const free = new Set(this.#views);
     const take = (view) => (free.delete(view) ? view : null);
     const same = identities.map((wanted) => take([...free].find((view) => view.identity === wanted)));
@@ -33,6 +34,14 @@ export class Items {
       view.kind = items[n].kind;
       view.update(items[n]);
     });
+    if (focused >= 0 && document.activeElement === document.body) this.#focusNear(focused);
+  }
+
+  // In place of a control that has gone with the focus.
+  #focusNear(place) {
+    const { root } = this.#views[Math.min(place, this.#views.length - 1)] ?? {};
+    const control = root?.matches("button") ? root : root?.querySelector("button");
+    control?.focus({ preventScroll: true });
   }
 }
 

@@ -36,8 +36,9 @@ export class Field {
   commit() {
     if (!this.isDirty) return;
     this.#setDirty(false);
+    const isChanged = this.input.value !== this.text;
     this.text = this.input.value;
-    this.send(this.text);
+    this.send(this.text, isChanged);
   }
 
   discard() {

@@ -84,4 +84,6 @@ def sampling(work: Work) -> Change:
     )
     values = as_measured(model.numeric, drawn.batch[first]) if model.numeric else drawn.batch[first]
     record = Record.of(work.model, values, states=states)
-    return Change(work=work.with_record(record), notice=cut if drawn.cut[first] else None)
+    # A sequence with a name came from somebody's file.
+    sampled = work.with_added(record) if work.record.name else work.with_record(record)
+    return Change(work=sampled, notice=cut if drawn.cut[first] else None)

@@ -12,7 +12,7 @@ from hmmviz.ui.session.typing_in import Drag
 from hmmviz.ui.session.visitor import Visitor
 from hmmviz.views.core.controls import Control, controls_in
 from hmmviz.views.core.panels import Panel, Player, View
-from hmmviz.views.core.settings import entry_named
+from hmmviz.views.core.settings import DECLARED, entry_named
 from hmmviz.views.core.tables import table_download
 from hmmviz.views.lessons import lesson_of
 from hmmviz.views.pages import VIEWS
@@ -57,35 +57,54 @@ def _open_menu(visitor: Visitor, event: Event) -> None:
     if event["open"]:
         visitor.menu = event["menu"]
         visitor.space.forget_error()
-    elif visitor.menu == event["menu"]:
+        return
+    visitor.space.leave(event["menu"])
+    if visitor.menu == event["menu"]:
         visitor.menu = ""
 
 
-def _controls(visitor: Visitor, event: Event) -> Iterator[Control]:
+def _controls(visitor: Visitor, event: Event) -> Iterator[tuple[str, list[Control]]]:
+    """Those that the event may be for, a group at a time, with the menu or page that the group is in."""
     menu = event.get("menu", "")
+    view = _view(visitor, event)
     if event.get("panel"):
         if panel := _panel(visitor, event):
-            yield from controls_in([*panel.controls, *panel.footer])
+            yield view.path, list(controls_in([*panel.controls, *panel.footer]))
         return
     for items in (toolbar_items, file_items, structure_items):
-        yield from controls_in(items(visitor), menu)
+        yield menu, list(controls_in(items(visitor), menu))
     context = visitor.context()
-    yield from controls_in([*lesson_of(context).items, *_view(visitor, event).controls(context)], menu)
+    yield "", list(controls_in(lesson_of(context).items))
+    yield menu or view.path, list(controls_in(view.controls(context), menu))
 
 
 def _use_control(visitor: Visitor, event: Event) -> None:
     keys = event["key"], visitor.space.key_since_renaming(event["key"])
-    control = next((control for control in _controls(visitor, event) if control.key in keys), None)
-    if control is None:
-        return
+    for place, group in _controls(visitor, event):
+        if control := next((control for control in group if control.key in keys), None):
+            if control.kind == "button":
+                _check_settings(visitor, group)
+            _act(visitor, control, event.get("value"), place)
+            return
+
+
+def _check_settings(visitor: Visitor, controls: Iterable[Control]) -> None:
+    """A button beside a refused setting would go ahead with the value before it."""
+    for control in controls:
+        if control.key in DECLARED and control.key in visitor.space.refused:
+            raise InputError(f"Mend {control.label} first, or press Escape in it.")
+
+
+def _act(visitor: Visitor, control: Control, value: Any, place: str) -> None:
     try:
-        visitor.perform(control.act(event.get("value")))
+        visitor.perform(control.act(value))
     except InputError as error:
         if control.kind not in TYPED_KINDS:
             raise
-        visitor.space.refuse(control.key, event["value"], error)
+        visitor.space.refuse(control.key, value, error, place)
     else:
-        visitor.space.refused.pop(control.key, None)
+        if visitor.space.refused.pop(control.key, None):
+            visitor.space.forget_error()
 
 
 def _dismiss(visitor: Visitor, event: Event) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from hmmviz.figures.layout import Layout
 from hmmviz.model.entering import Draft
 from hmmviz.model.limits import MAX_UNDO_STEPS
+from hmmviz.model.renaming import Renaming
 from hmmviz.model.work import Work
-from hmmviz.views.core.settings import Stored
+from hmmviz.views.core.settings import Stored, renamed, with_preferences
 
 # What a typed cell's entry and text take, about.
 TYPED_CELL_BYTES = 50
@@ -31,12 +32,31 @@ class Snapshot:
         return size
 
 
+@dataclass(frozen=True)
+class Switch:
+    """The settings on both sides of a change. `renaming` led from one to the other, unless other work was opened."""
+
+    before: Stored
+    after: Stored
+    renaming: Renaming | None = None
+
+    def taken_back(self, present: Stored) -> "Switch":
+        """Opened work takes its settings with it. After a change of names, those that were made since then stay."""
+        if self.renaming is None:
+            return Switch(present, with_preferences(self.before, present))
+        backwards = self.renaming.reversed
+        since = {key: present.get(key) for key in {*present, *self.after} if present.get(key) != self.after.get(key)}
+        earlier = {key: value for key, value in self.before.items() if key not in since}
+        made = {key: value for key, value in since.items() if value is not None}
+        return Switch(present, earlier | renamed(made, backwards), backwards)
+
+
 @dataclass(frozen=True, eq=False)
 class Step:
-    """A snapshot to go back to. `settings` are kept with it if the change made them lapse or renamed them."""
+    """A snapshot to go back to. It has a `switch` if the change made settings lapse, or renamed them."""
 
     snapshot: Snapshot
-    settings: Stored | None
+    switch: Switch | None
     size: int
 
 
@@ -45,8 +65,8 @@ class History:
     past: list[Step] = field(default_factory=list)
     future: list[Step] = field(default_factory=list)
 
-    def record(self, before: Snapshot, after: Snapshot, settings: Stored | None) -> None:
-        self.past.append(Step(before, settings, before.size_beyond(after)))
+    def record(self, before: Snapshot, after: Snapshot, switch: Switch | None) -> None:
+        self.past.append(Step(before, switch, before.size_beyond(after)))
         del self.past[:-MAX_UNDO_STEPS]
         self.future.clear()
 

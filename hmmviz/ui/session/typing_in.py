@@ -1,6 +1,5 @@
 """What typing, pasting and dragging in the model's grids do to the workspace."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -64,7 +63,8 @@ def paste(space: Workspace, corner: Entry, text: str) -> None:
         texts = {Entry(corner.table, *place): cell for place, cell in cells.items()}
         pasted = _entered(space.now, {entry: _as_typed(space, entry, cell) for entry, cell in texts.items()})
     except InputError as error:
-        space.refuse(corner, re.split(r"[\t\r\n]", text.strip())[0][:MAX_NUMBER_LENGTH], error)
+        unchanged = space.model.all_tables[corner.table].text(corner.row, corner.column)
+        space.refuse(corner, unchanged, InputError(f"the paste here was not used: {error}"))
         return
     covers_all_rows = len({entry.row for entry in texts}) == len(rows) > 1
     space.commit(replace(pasted, layout=layout_of(pasted.work.model)) if covers_all_rows else pasted)
@@ -75,7 +75,7 @@ def _as_typed(space: Workspace, entry: Entry, cell: str) -> str:
     try:
         return checked_text(space.model, entry, cell)
     except InputError as error:
-        raise InputError(f"in the paste, at {space.model.name_of(entry)}, {error}") from None
+        raise InputError(f"at {space.model.name_of(entry)}, {error}") from None
 
 
 def normalise_row(space: Workspace, entry: Entry) -> None:

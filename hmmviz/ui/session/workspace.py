@@ -1,7 +1,6 @@
 """One visitor's work and settings, with their history. All pages share it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from hmmviz.figures.layout import layout_of
@@ -12,16 +11,23 @@ from hmmviz.model.renaming import Renaming
 from hmmviz.model.table import Entry
 from hmmviz.model.work import Work
 from hmmviz.text.document import Paragraph, Tone, paragraph
-from hmmviz.ui.session.history import History, Snapshot, Step
+from hmmviz.ui.session.history import History, Snapshot, Step, Switch
 from hmmviz.views.core.actions import Change
-from hmmviz.views.core.settings import Cause, Stored, causes_between, renamed, updated, with_preferences
+from hmmviz.views.core.settings import DECLARED, Cause, Kept, Stored, Text, causes_between, kept, renamed, updated
 from hmmviz.views.practice.answers import with_answers_renamed
+from hmmviz.views.shared.settings import PRESENTER
+from hmmviz.views.what_if.comparison import PINNED
+
+KEPT_UNDER_A_LINK = {PRESENTER.key, PINNED.key}
 
 
 @dataclass(frozen=True)
 class Refusal:
+    """`place` is the menu or the page that its control is in, unless that is always on show."""
+
     text: str
     reason: str
+    place: str = ""
 
 
 class Workspace:
@@ -62,26 +68,39 @@ class Workspace:
         if renaming.changes_nothing:
             self.commit(self._snapshot_of(work, tidies), joins_last=joins_last)
         else:
-            self.commit(self._snapshot_of(with_answers_renamed(work, renaming), tidies), keeps_settings=True)
-            self.settings = renamed(self.settings, renaming)
+            snapshot = self._snapshot_of(with_answers_renamed(work, renaming), tidies)
+            lasting = updated(self.settings, {}, causes_between(self.work, snapshot.work))
+            self._switch(snapshot, Switch(self.settings, renamed(lasting, renaming), renaming))
             self.last_renaming = renaming
         self.refused.clear()
 
-    def open(self, work: Work, settings: Mapping[str, Any] | None = None) -> None:
-        """Other work, with fresh settings. Undo brings back the old ones too."""
-        self.commit(self._snapshot_of(work, tidies=True), keeps_settings=True)
-        self.settings = updated(self.settings, {}, [Cause.OTHER_WORK]) | dict(settings or {})
+    def open(self, work: Work, view: Stored | None = None) -> None:
+        """Other work, with fresh settings or a link's `view`. Undo brings back the old ones too."""
+        snapshot = self._snapshot_of(work, tidies=True)
+        lasting = updated(self.settings, {}, [Cause.OTHER_WORK, *causes_between(self.work, work)])
+        if view is not None:
+            # A link leaves out what is at its default, so the preferences here would show another view than its own.
+            in_links = kept(lasting, Kept.IN_LINK).keys() - KEPT_UNDER_A_LINK
+            lasting = {key: value for key, value in lasting.items() if key not in in_links} | dict(view)
+        self._switch(snapshot, Switch(self.settings, lasting))
         self.refused.clear()
+
+    def _switch(self, snapshot: Snapshot, switch: Switch) -> None:
+        is_typed = (isinstance(DECLARED[key], Text) for key in switch.before.keys() - switch.after.keys())
+        if snapshot.work != self.work or any(is_typed):
+            self.history.record(self.now, snapshot, switch)
+        self._go_to(snapshot)
+        self.settings = dict(switch.after)
 
     def _snapshot_of(self, work: Work, tidies: bool) -> Snapshot:
         work.within_limits()
         fits = len(work.model.states) == len(self.model.states) and not tidies
         return Snapshot(work, self.now.layout if fits else layout_of(work.model), self.now.draft.with_model(work.model))
 
-    def commit(self, snapshot: Snapshot, keeps_settings: bool = False, joins_last: bool = False) -> None:
+    def commit(self, snapshot: Snapshot, joins_last: bool = False) -> None:
         """With `joins_last`, the change and the one before it are one step of undo."""
         if snapshot.work != self.work and not joins_last:
-            self.history.record(self.now, snapshot, self.settings if keeps_settings else None)
+            self.history.record(self.now, snapshot, None)
         self._go_to(snapshot)
 
     def _go_to(self, snapshot: Snapshot) -> None:
@@ -106,15 +125,22 @@ class Workspace:
             self.say(f"There is nothing to {verb}.", "muted")
             return
         step = source.pop()
-        present = None if step.settings is None else self.settings
-        target.append(replace(step, snapshot=self.now, settings=present, size=self.now.size_beyond(step.snapshot)))
+        switch = step.switch.taken_back(self.settings) if step.switch else None
+        target.append(Step(self.now, switch, self.now.size_beyond(step.snapshot)))
         self._go_to(step.snapshot)
-        if step.settings is not None:
-            self.settings = with_preferences(step.settings, self.settings)
+        if switch:
+            self.settings = dict(switch.after)
 
-    def refuse(self, where: Entry | str, text: str, error: InputError) -> None:
-        self.refused[where] = Refusal(text, str(error).rstrip(".") + ".")
+    def refuse(self, where: Entry | str, text: str, error: InputError, place: str = "") -> None:
+        self.refused[where] = Refusal(text, str(error).rstrip(".") + ".", place)
         self._last_refused = where
+
+    def leave(self, place: str) -> None:
+        """A refusal in a menu or on a page that is now out of sight is said once more, and dropped."""
+        for where, refusal in list(self.refused.items()):
+            if refusal.place == place:
+                del self.refused[where]
+                self.say(refusal.reason, "warning")
 
     def key_since_renaming(self, key: str) -> str:
         """A control's key ends with the name that it acts on."""
