@@ -23,7 +23,7 @@ def _inline(part: Inline) -> str:
     if isinstance(part, str):
         return escape(part)
     if isinstance(part, Link):
-        return f'<a href="{escape(part.address)}">{escape(part.text)}</a>'
+        return f'<a href="{escape(part.address)}" target="_blank">{escape(part.text)}</a>'
     if isinstance(part, Braced):
         kind = "braced wins" if part.emphasised else "braced"
         return f'<span class="{kind}" data-note="{escape(part.note)}"><span>{inline_html(part.parts)}</span></span>'

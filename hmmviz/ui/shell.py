@@ -16,7 +16,12 @@ from hmmviz.ui.session.visitor import Visitor
 from hmmviz.ui.session.visitors import Visitors
 from hmmviz.views.core.panels import Board, View
 
-_LOADER = "export default async (c) => (await import(new URL(c.data.module, location.origin))).default(c);"
+# After an upgrade the scripts have another address. The old ones put the work aside as the page is reloaded.
+_LOADER = """export default async (component) => {
+  const { module } = component.data;
+  if ((window.hmmvizModule ??= module) !== module) return location.reload();
+  return (await import(new URL(module, location.origin))).default(component);
+};"""
 _visitors = Visitors()
 
 

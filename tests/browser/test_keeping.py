@@ -80,5 +80,14 @@ def test_a_restart_loses_nothing_not_even_an_edit_made_while_the_server_was_down
             visitor.problems[:] = [problem for problem in visitor.problems if not is_of_the_outage(problem)]
 
 
+def test_an_upgrade_under_an_open_tab_loses_nothing(app):
+    app.open().type_in("Start: Hungry", "0.9")
+    app.page.evaluate("window.hmmvizModule = 'the scripts of an earlier version'")
+    with app.page.expect_event("load"):
+        app.cell("Transitions: Hungry, Hungry").fill("0.5")
+        app.page.keyboard.press("Enter")
+    assert app.settle().values("Start") + app.values("Transitions")[:2] == ["0.9", "0.1", "0.5", "0.5"]
+
+
 def is_of_the_outage(problem):
     return "ERR_CONNECTION" in problem or "disconnected from server" in problem

@@ -122,6 +122,18 @@ def test_a_character_typed_and_deleted_changes_nothing(app):
     assert app.settle().page.url == before
 
 
+def test_a_slow_click_lands_though_the_entry_before_it_moves_the_button(app):
+    app.open().cell("Start: Hungry").fill("0.9")
+    app.button("Lesson:").click(delay=600)
+    expect(app.page.locator(".hmm-lesson")).to_contain_text("1 of")
+
+
+def test_an_answers_tick_goes_as_soon_as_it_is_retyped(app):
+    app.open("lunch", "practice").type_in("Your table: Hungry, 1: Burger", "0.24")
+    app.cell("Your table: Hungry, 1: Burger").fill("0.11")
+    expect(app.cell("Your table: Hungry, 1: Burger")).to_have_attribute("data-mark", "")
+
+
 def test_an_arrow_steps_after_a_choice_in_a_menu(app):
     app.open("lunch", "step-through").choose("Notation", "Durbin")
     chosen = app.cell("Notation").input_value()

@@ -183,3 +183,9 @@ def test_a_link_under_open_shows_the_senders_view():
 def test_sample_keeps_a_named_sequence():
     screen = Screen(Work(new_model(2, 2), (Record("a b", "mine"),))).use("Sample").use("Sample")
     assert [record.name for record in screen.work.sequences] == ["mine", ""]
+
+
+def test_steps_taken_before_a_new_tab_was_answered_move_its_player():
+    step = {"type": "move", "by": 1}
+    screen = Screen(page="step-through").send(control("step.tab", "viterbi"), step, step, step)
+    assert screen.data["board"]["player"]["position"] == 3

@@ -18,7 +18,8 @@ export class Cell {
 
   constructor(grid) {
     this.grid = grid;
-    this.field = new Field(this.input, (text) => this.send({ type: "type", text }, { topic: this.topic }));
+    this.field = new Field(this.input, (text) => this.enter(text));
+    this.input.addEventListener("input", () => this.showMark());
     this.input.addEventListener("focusin", () => this.onFocus());
     this.input.addEventListener("focusout", () => this.showText());
     this.input.onkeydown = (event) => this.onKey(event);
@@ -38,6 +39,10 @@ export class Cell {
     channel.send({ ...event, ...this.place, ...this.grid.options.scope }, how);
   }
 
+  enter(text) {
+    this.send({ type: "type", text }, { topic: this.topic });
+  }
+
   onFocus() {
     this.showText();
     this.input.select();
@@ -52,6 +57,7 @@ export class Cell {
     if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "Escape") {
       this.field.discard();
+      this.showMark();
       this.input.select();
       if (this.data.mark === "refused") this.send({ type: "dismiss" });
     } else if (this.neighbour(event)) {
@@ -115,7 +121,15 @@ export class Cell {
   update(data) {
     this.data = data;
     this.showText();
-    whenChanged(this.input, `${data.bar} ${data.mark} ${data.note} ${data.isFirst}`, () => this.decorate(data));
+    this.showMark();
+  }
+
+  // A tick or a cross is for the text that Python has seen.
+  showMark() {
+    const { bar, note, isFirst } = this.data;
+    const isStale = this.data.mark in MARK_WORDS && (this.field.isDirty || channel.awaits(this.topic));
+    const mark = isStale ? "" : this.data.mark;
+    whenChanged(this.input, `${bar} ${mark} ${note} ${isFirst}`, () => this.decorate({ bar, mark, note, isFirst }));
   }
 
   showText() {

@@ -74,6 +74,7 @@ class Menu extends Popover {
     this.box.append(this.items.root);
     this.box.addEventListener("beforetoggle", ({ newState }) => {
       const event = { type: "menu", menu: this.items.scope.menu, open: newState === "open" };
+      if (!event.open) queueMicrotask(() => this.items.update([]));
       if (!this.#isFollowing) channel.send(event, { topic: "menu" });
     });
   }

@@ -8,7 +8,7 @@ import { commitTyping } from "./typing.js";
 const KEY = "hmmviz";
 const LONGEST_KEPT_EVENT = 1e6;
 const [visit] = performance.getEntriesByType("navigation");
-const firstQuery = new URL(visit.name).search.slice(1);
+const firstQuery = (location.search || new URL(visit.name).search).slice(1);
 const earlier = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
 // A duplicated tab has a copy of the notes of one that is still open.
 const hasLeft = Boolean(earlier.hasLeft);

@@ -59,7 +59,10 @@ export class Player {
   step(by, isByKey = false) {
     this.followsPanels = isByKey && this.board.panels.size <= 2;
     this.pause();
-    this.moveTo(this.position + by);
+    // A control that has not been answered yet may bring another player.
+    const isUnsure = Math.abs(by) === 1 && channel.pending.some((event) => event.type === "control" || event.by);
+    if (isUnsure) channel.send({ type: "move", by });
+    else this.moveTo(this.position + by);
   }
 
   moveTo(position) {

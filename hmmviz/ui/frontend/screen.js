@@ -9,6 +9,7 @@ import { Items } from "./items.js";
 import { isStoring, keep, keptWork } from "./keeping.js";
 import { plotlyLoaded } from "./plot.js";
 import { takeDroppedFiles } from "./shortcuts.js";
+import { pressEnded } from "./typing.js";
 
 const RESIZE_SETTLES = 120;
 // A phone's keyboard and a scroll bar change the size a little; redrawing for them would only flicker.
@@ -112,6 +113,8 @@ class Screen {
     const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
     saveFile(name, address);
     setTimeout(() => URL.revokeObjectURL(address), DOWNLOAD_LIFETIME);
+    // Python holds a file until the next event shows that it has arrived.
+    channel.send({ type: "poll" }, { topic: "poll", merges: true });
   }
 }
 
@@ -123,6 +126,7 @@ export default async function render(component) {
   latest = component;
   await stylesLoaded;
   if (!component.data.challenge) await plotlyLoaded;
+  await pressEnded();
   if (component !== latest) return;
   if (screen.root.parentNode !== component.parentElement) component.parentElement.append(screen.root);
   channel.connect(component);

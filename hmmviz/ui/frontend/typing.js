@@ -1,6 +1,8 @@
 // Text that is being typed. It is sent on Enter, on leaving its field, and before anything else that the visitor does.
 
+const DRAG_STARTS_AT = 4;
 let typing = null;
+let press = null;
 
 export function commitTyping() {
   typing?.commit();
@@ -56,6 +58,32 @@ export class Field {
 export function isTextField(target) {
   return target.matches("textarea, input:not([type=checkbox], [type=range], [type=file])");
 }
+
+// The answer to an entry may move the very button whose press sent it, so it is not drawn until that press is over.
+export function pressEnded() {
+  return press?.ended;
+}
+
+function endPress() {
+  // The click comes just after the pointer is lifted.
+  if (press) setTimeout(press.end);
+  press = null;
+}
+
+function onPress({ target, clientX, clientY }) {
+  endPress();
+  if (!typing || target === typing.input || target.matches("select")) return;
+  press = { x: clientX, y: clientY };
+  press.ended = new Promise((resolve) => (press.end = resolve));
+}
+
+function onMove({ clientX, clientY }) {
+  if (press && Math.hypot(clientX - press.x, clientY - press.y) > DRAG_STARTS_AT) endPress();
+}
+
+addEventListener("pointerdown", onPress, true);
+addEventListener("pointermove", onMove, true);
+for (const type of ["pointerup", "pointercancel", "contextmenu"]) addEventListener(type, endPress, true);
 
 // A tap on a button need not move the focus, so it cannot be left to the field's blur.
 for (const type of ["pointerdown", "click", "drop", "popstate"]) {

@@ -169,8 +169,9 @@ def _travel(visitor: Visitor, event: Event) -> None:
 
 def _move(visitor: Visitor, event: Event) -> None:
     player = visitor.board(_view(visitor, event)).content
-    if isinstance(player, Player) and player.key == event["key"]:
-        visitor.perform(player.move(min(event["position"], player.count - 1)))
+    if isinstance(player, Player) and event.get("key", player.key) == player.key:
+        position = player.position + event["by"] if "by" in event else event["position"]
+        visitor.perform(player.move(max(0, min(position, player.count - 1))))
 
 
 def _click(visitor: Visitor, event: Event) -> None:

@@ -38,6 +38,7 @@ class Visitors:
         """After each of a visitor's runs, while holding their lock."""
         space = visitor.space
         work = space.now.size_beyond(None) + space.history.size() + len(visitor.pasted)
+        work += sum(len(file.text) for file in visitor.downloads.values())
         if visitor.opening:
             work += len(visitor.opening.data)
         newest = _Held(visitor, visitor.memory.size(), work)
