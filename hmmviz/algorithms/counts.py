@@ -103,7 +103,9 @@ def count_by_position(model: HMM, batch: Batch, entry: Entry) -> np.ndarray:
     require_possible(job, ahead)
     smoothed = log2_posteriors(model, ahead, sweep(job, reverse=True))
     if entry.table == "emissions":
-        is_emitted = np.append(False, job.steps.rows == entry.column) & ~model.is_silent[entry.row]
+        # A probability is used by its own symbol, and a mean, an sd or a rate by every value.
+        uses = job.steps.rows == entry.column if entry.table in model.tables else job.steps.rows < len(job.values)
+        is_emitted = np.append(False, uses) & ~model.is_silent[entry.row]
         return np.where(is_emitted, np.exp2(smoothed[:, entry.row]), 0)
     arrows, targets = _arrows(job, BELOW_FLOATS, only_into=entry.column)
     used = LogSums.empty(len(smoothed), len(targets))

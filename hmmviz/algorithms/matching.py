@@ -39,6 +39,14 @@ def match_states(learned: HMM, truth: HMM) -> Match:
     return Match(pairs, float(max(np.abs(step_errors).max(), np.abs(trait_errors).max())))
 
 
+def named_like(fitted: HMM, named: HMM) -> HMM:
+    """With the names of the states that its own resemble, if someone chose those and there is one for each."""
+    is_comparable = fitted.reading == named.reading and len(fitted.states) == len(named.states)
+    if not is_comparable or named.silent_order or set(named.states) == set(fitted.states):
+        return fitted
+    return fitted.replace(states=[named.states[state] for state in match_states(fitted, named).pairs.values()])
+
+
 def _traits(model: HMM) -> np.ndarray:
     """What a state has whatever the others are called: its emissions and its self-loop."""
     emissions = np.where(model.is_silent[:, None], 0, model.family.numbers)

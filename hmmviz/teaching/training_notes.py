@@ -6,11 +6,12 @@ import numpy as np
 
 from hmmviz.algorithms.counts import best_path_counts, expected_counts
 from hmmviz.algorithms.matching import match_states, twin_states
+from hmmviz.algorithms.restarts import best_run
 from hmmviz.algorithms.training import Training
 from hmmviz.model.batch import Batch
 from hmmviz.model.models import HMM
-from hmmviz.model.table import Entry, Tables
-from hmmviz.text.document import Block, Braced, Formula, counted, listed, paragraph, strong
+from hmmviz.model.table import Tables
+from hmmviz.text.document import Block, counted, listed, paragraph, strong
 from hmmviz.text.numbers import show, show_log
 
 SAME_OPTIMUM = 0.5
@@ -30,7 +31,7 @@ def is_finished(run: Training, limit: int) -> bool:
 def training_notes(runs: Sequence[Training], run: Training, data: Batch, limit: int, method: str) -> list[Block]:
     """`run` is the one on show, of all the `runs`. `limit` is the most iterations that each was allowed."""
     start = run.models[0]
-    notes = [_how_it_stopped(run, limit)]
+    notes = [*_collapse(run), _how_it_stopped(run, limit)]
     if method != "viterbi":
         notes += _twins(start)
     notes += _unreached(run.model, counts_for(method, run.model, data))
@@ -46,6 +47,16 @@ def _how_it_stopped(run: Training, limit: int) -> Block:
     if run.iterations:
         text += f" The last still changed the curve by {show_log(np.diff(run.objectives)[-1], digits=3)}."
     return paragraph(strong(f"{how} {done}."), text)
+
+
+def _collapse(run: Training) -> list[Block]:
+    if not run.collapsed:
+        return []
+    text = (
+        " A state has closed in on one value, and only the floor, a thousandth of the data's sd, keeps its density "
+        "finite. The score says nothing of the fit: start elsewhere, or use fewer states."
+    )
+    return [paragraph(strong("This run collapsed."), text, tone="warning")]
 
 
 def _twins(start: HMM) -> list[Block]:
@@ -77,14 +88,17 @@ def _zeros(start: HMM) -> list[Block]:
 
 def _restarts(runs: Sequence[Training], limit: int) -> list[Block]:
     """A restart that was stopped says nothing of where it would have ended."""
-    best = max(run.objectives[-1] for run in runs)
-    ends = [run.objectives[-1] for run in runs if is_finished(run, limit)]
-    behind = sum(end < best - SAME_OPTIMUM for end in ends)
-    if not behind:
-        return []
-    which = "restarts" if len(ends) == len(runs) else "finished restarts"
-    text = f"{behind} of {len(ends)} {which} ended below the best, at a local optimum or still on a slow climb."
-    return [paragraph(text, " Training only ever goes uphill from where it starts.", tone="muted")]
+    notes: list[Block] = []
+    if len(runs) > 1 and (collapsed := sum(run.collapsed for run in runs)):
+        text = f"{collapsed} of {len(runs)} restarts collapsed. Whatever it scores, such a run never beats the rest."
+        notes.append(paragraph(text, tone="muted"))
+    best = best_run(runs).objectives[-1]
+    finished = [run for run in runs if is_finished(run, limit)]
+    if behind := sum(not run.collapsed and run.objectives[-1] < best - SAME_OPTIMUM for run in finished):
+        which = "restarts" if len(finished) == len(runs) else "finished restarts"
+        text = f"{behind} of {len(finished)} {which} ended below the best, at a local optimum or still on a slow climb."
+        notes.append(paragraph(text, " Training only ever goes uphill from where it starts.", tone="muted"))
+    return notes
 
 
 def truth_notes(learned: HMM, truth: HMM) -> list[Block]:
@@ -96,24 +110,3 @@ def truth_notes(learned: HMM, truth: HMM) -> list[Block]:
     if len(learned.states) != len(truth.states):
         text += " The numbers of states differ, so only the closest are matched."
     return [paragraph(strong(f"Largest error against the true model: {show(match.error, 3)}"), text)]
-
-
-def reestimate_formula(
-    before: HMM, after: HMM, counts: Tables, entry: Entry, *, pseudocount: float, is_held: bool
-) -> Block:
-    name = before.name_of(entry)
-    row = getattr(counts, entry.table)[entry.row]
-    extras = pseudocount * (before.tables[entry.table].values[entry.row] > 0)
-    if is_held:
-        return paragraph(f"{name} stays as it was: its row is held.")
-    if not (row + extras).sum():
-        return paragraph(f"{name} stays as it was: its row got no counts.")
-    count = _count(float(row[entry.column]), extras[entry.column], "count")
-    total = _count(float(row.sum()), extras.sum(), "row total")
-    return Formula([f"{name} = ", count, " / ", total, " = ", strong(show(after.exact(entry)))])
-
-
-def _count(count: float, extra: float, note: str) -> Braced:
-    if extra:
-        return Braced([f"({show(count)} + {show(extra)})"], f"{note} + pseudocounts")
-    return Braced([show(count)], note)

@@ -39,7 +39,7 @@ def test_the_book_s_forecasts_for_2007_to_2036():
 
 def test_the_book_s_autocorrelation():
     lags = np.arange(1, 9)
-    shares = settled_shares(BOOK, state_use(BOOK, EARTHQUAKES).shares)
+    shares = settled_shares(BOOK, state_use(BOOK, EARTHQUAKES))
     assert shares == pytest.approx(BOOK.initial, abs=1e-3)
     expected = 0.4447 * 0.9141**lags + 0.1940 * 0.7433**lags
     assert model_autocorrelation(BOOK, shares, 8).values == pytest.approx(expected, abs=1e-3)
@@ -108,7 +108,7 @@ def test_no_pair_spans_a_gap_or_two_sequences():
 
 def test_a_chain_that_leaves_a_state_for_good_has_no_settled_shares():
     model = GaussianHMM("ab", [1, 0], [[0.96, 0.04], [1e-30, 1]], means=[1100, 850], sds=[130, 125])
-    assert settled_shares(model, state_use(model, NILE).shares) is None
+    assert settled_shares(model, state_use(model, NILE)) is None
 
 
 def test_stays_and_shares_by_all_paths():

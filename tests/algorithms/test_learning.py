@@ -1,5 +1,4 @@
 from fractions import Fraction as F
-from functools import partial
 from operator import attrgetter
 
 import numpy as np
@@ -7,11 +6,12 @@ import pytest
 from hmmlearn.hmm import CategoricalHMM
 
 from hmmviz import HMM, baum_welch, count_labelled, example, forward, sample, viterbi, viterbi_training
+from hmmviz.algorithms.baum_welch import train_together
 from hmmviz.algorithms.counts import count_by_position, expected_counts
 from hmmviz.algorithms.kernels import sweeps as sweep
 from hmmviz.algorithms.matching import match_states, twin_states
 from hmmviz.algorithms.random_starts import random_start
-from hmmviz.algorithms.restarts import train_each
+from hmmviz.algorithms.training import Stopping
 from hmmviz.algorithms.what_if import Dials, running_log_likelihood
 from hmmviz.model.batch import many_sequences, one_sequence
 from hmmviz.model.edits import new_model
@@ -101,7 +101,7 @@ def test_counting_labelled_sequences():
 def test_restarts_find_both_dice():
     truth = example("casino")
     data = many_sequences(truth, sample(truth, length=30_000, seed=5).symbols)
-    runs = train_each([random_start(truth, seed) for seed in range(10)], partial(baum_welch, sequences=data))
+    runs = train_together([random_start(truth, seed) for seed in range(10)], data, Stopping(100, 1e-6))
     assert match_states(max(runs, key=lambda run: run.log_likelihoods[-1]).model, truth).error < 0.05
 
 

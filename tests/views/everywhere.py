@@ -10,6 +10,7 @@ TABS = {
     **{f"chain {tab}": ("markov-chain", {"chain.tab": tab}) for tab in markov_chain.TABS},
     "learn": ("learn", {"learn.iterations": 3}),
     "learn random": ("learn", {"learn.start": "random", "learn.iterations": 3, "learn.restarts": 2}),
+    "learn fit": ("learn", {"learn.tab": "fit", "fit.states": 2}),
     **{f"what-if {tab}": ("what-if", {"what-if.tab": tab}) for tab in what_if.TABS},
     **{f"practice {task}": ("practice", {"practice.task": task}) for task in TASKS},
     "practice exercises": ("practice", {"practice.tab": "exercises", "set.names": "2"}),

@@ -12,6 +12,7 @@ from tests.views.everywhere import FURTHER_IN, TABS
 from tests.views.tab import Tab, work_of
 
 REFUSED = {
+    ("birth-life-death", "learn fit"): "values that differ",
     **{
         (example, f"practice {task}"): "limit for this model is 100"
         for example in ("casino", "earthquakes", "old-faithful", "us-growth")
@@ -25,6 +26,7 @@ FAIR_REFUSALS = (
     "cannot vary",
     "new step between silent states",
     "Pin this model",
+    "values that differ",
     "several stationary",
     "Position 2 of",
 )

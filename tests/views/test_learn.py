@@ -11,7 +11,7 @@ from hmmviz.examples import load_example
 from hmmviz.model import edits
 from hmmviz.model.work import Record
 from hmmviz.views.core.settings import Kept, kept
-from hmmviz.views.learn import job, replay
+from hmmviz.views.learn import background, replay
 from tests import oracle
 from tests.views.tab import Tab, number_in, work_of
 
@@ -190,15 +190,15 @@ def test_a_link_keeps_the_place_only_in_a_run_that_it_can_repeat():
 def test_a_stopped_run_keeps_what_it_has_and_calls_nothing_an_optimum(monkeypatch):
     has_begun = threading.Event()
     may_go_on = threading.Event()
-    count_iteration = job.Progress.count_iteration
+    count_iteration = background.Progress.count_iteration
 
     def slowly(progress, log_likelihood):
-        if progress.iterations >= 8:
+        if progress.iterations >= 30:
             has_begun.set()
             may_go_on.wait(30)
         return count_iteration(progress, log_likelihood)
 
-    monkeypatch.setattr(job.Progress, "count_iteration", slowly)
+    monkeypatch.setattr(background.Progress, "count_iteration", slowly)
     monkeypatch.setattr(replay, "PATIENCE", 0.01)
     tab = Tab("casino", "learn", {"learn.start": "random", "learn.converge": False, "learn.iterations": 20})
     [progress] = tab.visitor.board().panels
@@ -207,9 +207,8 @@ def test_a_stopped_run_keeps_what_it_has_and_calls_nothing_an_optimum(monkeypatc
     may_go_on.set()
     assert "Stopped early" in tab.text("notes")
     assert "local optimum" not in tab.text("notes")
-    begun = tab.column("likelihood", "restart").max()
-    assert begun <= 2
-    assert f"Not begun before the stop: {10 - begun} restarts" in tab.text("notes")
+    assert tab.column("likelihood", "iteration").max() < 20
+    assert all("(stopped)" in label for label in tab.panel("likelihood").controls[0].options.values())
     assert tab.press("Train again").place == "Iteration 20 of 20"
 
 

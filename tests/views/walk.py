@@ -17,7 +17,14 @@ EXAMPLES = ["lunch", "birth-life-death", "profile", "drunkards-walk", "land-of-o
 SERIES = ["earthquakes", "nile", "old-faithful", "us-growth"]
 NUMBERS = ["0", "3", "41", "1000", "1e9", "2.5", "-7"]
 PROBABILITIES = ["0", "1", "0.5", "1/3", "30%", "0,9", "1e-9", "1e-320", "2", "x", ""]
-SMALL = {"simulate.count": 20, "learn.iterations": 3, "learn.restarts": 2, "learn.length": 30, "learn.count": 3}
+SMALL = {
+    "fit.states": 2,
+    "simulate.count": 20,
+    "learn.iterations": 3,
+    "learn.restarts": 2,
+    "learn.length": 30,
+    "learn.count": 3,
+}
 
 
 class Walk:

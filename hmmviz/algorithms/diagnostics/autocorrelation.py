@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hmmviz.algorithms.diagnostics.states import StateUse
 from hmmviz.algorithms.emitting import emitting_chain
 from hmmviz.algorithms.long_run import long_run
 from hmmviz.algorithms.mixture import Mixture
@@ -36,7 +37,7 @@ def data_autocorrelation(model: HMM, batch: Batch, lags: int) -> Autocorrelation
     """Over the pairs within one sequence of which neither is missing. Every lag's sum is divided by the same count."""
     values, rows = model.family.lookup(batch.rows)
     is_known = rows < len(values)
-    count = max(np.count_nonzero(is_known), 1)
+    count = int(is_known.sum()) or 1
     steps_left = np.repeat(batch.bounds[1:], batch.lengths) - np.arange(len(rows))
     if model.has_symbols:
         shares = np.bincount(rows[is_known], minlength=len(values) + 1) / count
@@ -61,11 +62,11 @@ def data_autocorrelation(model: HMM, batch: Batch, lags: int) -> Autocorrelation
     return Autocorrelation(np.array([covariance(lag) for lag in range(1, lags + 1)]), covariance(0))
 
 
-def settled_shares(model: HMM, in_data: np.ndarray) -> np.ndarray | None:
+def settled_shares(model: HMM, use: StateUse) -> np.ndarray | None:
     """The long-run shares of the observations. None unless there is one long run, with all the data's states in it."""
     stationary = long_run(model).stationary
     shares = normalised_rows(stationary[0] * ~model.is_silent)
-    is_left = (in_data > NOTABLE_SHARE) & (in_data > LEFT_FOR_GOOD * shares)
+    is_left = (use.shares > NOTABLE_SHARE) & (use.shares > LEFT_FOR_GOOD * shares)
     return None if len(stationary) > 1 or is_left.any() else shares
 
 

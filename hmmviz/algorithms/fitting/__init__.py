@@ -33,6 +33,10 @@ class Fit:
     stopped: bool
 
     @property
+    def states(self) -> int:
+        return len(self.model.states)
+
+    @property
     def aic(self) -> float:
         return 2 * self.parameters - 2 * self.log_likelihood
 
@@ -43,7 +47,7 @@ class Fit:
     def __repr__(self) -> str:
         scores = f"log_likelihood={self.log_likelihood:.4f}, aic={self.aic:.3f}, bic={self.bic:.3f}"
         marks = [f", {mark}=True" for mark in ("collapsed", "stopped") if getattr(self, mark)]
-        return f"Fit(states={len(self.model.states)}, family={self.model.family.name!r}, {scores}{''.join(marks)})"
+        return f"Fit(states={self.states}, family={self.model.family.name!r}, {scores}{''.join(marks)})"
 
 
 def fit(

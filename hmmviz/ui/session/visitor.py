@@ -104,7 +104,12 @@ class Visitor:
         view = view or self.view
         context = self.context()
         try:
-            board = with_filling(view.board(context), view, context)
+            board = view.board(context)
+            while board.then:
+                self.space.apply(board.then, joins_last=True)
+                context = self.context()
+                board = view.board(context)
+            board = with_filling(board, view, context)
         except InputError as error:
             board = Board([problem_panel(context, error)])
         if view is self.view and self.filled_panel and all(panel.key != self.filled_panel for panel in board.panels):

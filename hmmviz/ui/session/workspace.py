@@ -70,7 +70,7 @@ class Workspace:
         else:
             snapshot = self._snapshot_of(with_answers_renamed(work, renaming), tidies)
             lasting = updated(self.settings, {}, causes_between(self.work, snapshot.work))
-            self._switch(snapshot, Switch(self.settings, renamed(lasting, renaming), renaming))
+            self._switch(snapshot, Switch(self.settings, renamed(lasting, renaming), renaming), joins_last)
             self.last_renaming = renaming
         self.refused.clear()
 
@@ -85,9 +85,9 @@ class Workspace:
         self._switch(snapshot, Switch(self.settings, lasting))
         self.refused.clear()
 
-    def _switch(self, snapshot: Snapshot, switch: Switch) -> None:
+    def _switch(self, snapshot: Snapshot, switch: Switch, joins_last: bool = False) -> None:
         is_typed = (isinstance(DECLARED[key], Text) for key in switch.before.keys() - switch.after.keys())
-        if snapshot.work != self.work or any(is_typed):
+        if not joins_last and (snapshot.work != self.work or any(is_typed)):
             self.history.record(self.now, snapshot, switch)
         self._go_to(snapshot)
         self.settings = dict(switch.after)

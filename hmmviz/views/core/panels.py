@@ -9,7 +9,7 @@ import numpy as np
 from hmmviz.figures.base import Figure, Size
 from hmmviz.model.table import Entry
 from hmmviz.text.document import Block, Inline, Span, paragraph, strong
-from hmmviz.views.core.actions import Action
+from hmmviz.views.core.actions import Action, Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Control, Item
 from hmmviz.views.core.screen import COLUMNS
@@ -94,11 +94,15 @@ class Player:
 
 @dataclass(frozen=True)
 class Board:
-    """`lit` entries light up in the grids. While `is_busy`, the browser asks for the board a few times a second."""
+    """`lit` entries light up in the grids. While `is_busy`, the browser asks for the board a few times a second.
+
+    `then` is a change that work in the background has made due. It is made at once, and the view is asked again.
+    """
 
     content: Sequence[Panel] | Player
     lit: Collection[Entry] = ()
     is_busy: bool = False
+    then: Change | None = None
 
     @property
     def panels(self) -> Sequence[Panel]:

@@ -1,14 +1,18 @@
-"""Learn: training starts by itself, and can then be scrubbed through."""
+"""Learn: training that can be scrubbed through, and fitting from many starts. Both begin by themselves."""
 
 from hmmviz.views.core.context import Context
-from hmmviz.views.core.controls import Item, Menu, Row, number, select, text, toggle
+from hmmviz.views.core.controls import Item, Menu, Row, number, select, tabs, text, toggle
 from hmmviz.views.core.panels import Board, View
-from hmmviz.views.learn import counting, holding, replay, settings
+from hmmviz.views.learn import counting, fit, holding, replay, settings
 from hmmviz.views.learn.plan import before_adopting
 
 
 def controls(context: Context) -> list[Item]:
-    context = before_adopting(context)
+    others = fit.controls(context) if context[settings.TAB] == "fit" else _training(before_adopting(context))
+    return [Row([tabs(context, settings.TAB), *others])]
+
+
+def _training(context: Context) -> list[Item]:
     source = settings.source(context)
     items: list[Item] = [select(context, source, width=172)]
     if context[source] == "sampled":
@@ -21,7 +25,7 @@ def controls(context: Context) -> list[Item]:
         items.append(select(context, settings.START))
     if settings.starts_at_random(context):
         items += [number(context, settings.RESTARTS, width=60), number(context, settings.states(context), width=60)]
-    return [Row([*items, Menu("Options", lambda: _options(context))])]
+    return [*items, Menu("Options", lambda: _options(context))]
 
 
 def _options(context: Context) -> list[Item]:
@@ -34,6 +38,8 @@ def _options(context: Context) -> list[Item]:
 
 
 def board(context: Context) -> Board:
+    if context[settings.TAB] == "fit":
+        return fit.board(context)
     return counting.board(context) if context[settings.METHOD] == "counting" else replay.board(context)
 
 

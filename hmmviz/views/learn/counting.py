@@ -2,7 +2,8 @@
 
 from hmmviz.algorithms.counting import count_labelled, labelled_counts
 from hmmviz.model.errors import InputError
-from hmmviz.teaching.training_notes import reestimate_formula, truth_notes
+from hmmviz.teaching.training_formulas import Reestimate
+from hmmviz.teaching.training_notes import truth_notes
 from hmmviz.text.document import Block, paragraph
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import button
@@ -13,6 +14,9 @@ from hmmviz.views.learn.parameters import parameters_panel
 from hmmviz.views.learn.plan import adopting, before_adopting, plan_of, training_again
 from hmmviz.views.learn.settings import ENTRY, TRAINED_FROM
 from hmmviz.views.shared.diagram import diagram_panel
+
+_OF_SYMBOLS = "With the states known, each parameter is simply its count over its row's total."
+_OF_NUMBERS = "With the states known, a step is its count over its row's total, and a state fits its own values."
 
 
 def board(context: Context) -> Board:
@@ -25,11 +29,12 @@ def board(context: Context) -> Board:
             "Counting needs the true states. Press Sample, train on samples, or open a file with a state column."
         )
     learned = context.memory.result(count_labelled, model, data.batch, data.truth, plan.hold, plan.pseudocount)
-    notes: list[Block] = [paragraph("With the states known, each parameter is simply its count over its row's total.")]
+    notes: list[Block] = [paragraph(_OF_NUMBERS if model.numeric else _OF_SYMBOLS)]
     if entry := entry_named(model, context[ENTRY]):
         counts = labelled_counts(model, data.batch, data.truth)
         held = is_held(plan.hold, model, entry)
-        notes.append(reestimate_formula(model, learned, counts, entry, pseudocount=plan.pseudocount, is_held=held))
+        step = Reestimate(model, learned, data.batch, counts, plan.pseudocount)
+        notes.append(step.formula(entry, is_held=held))
     if data.is_sampled:
         notes += truth_notes(learned, model)
     again = button("Count again", lambda: training_again(context))

@@ -72,6 +72,8 @@ def _restart_picker(runs: Sequence[Training], chosen: int, limit: int) -> Contro
     options = {}
     for restart, run in enumerate(runs):
         note = "" if is_finished(run, limit) else " (stopped)"
+        if run.collapsed:
+            note = " (collapsed)"
         options[str(restart)] = f"Restart {restart + 1}: {show_log(run.objectives[-1], digits=4)}{note}"
     options[str(best_restart(runs))] += " (best)"
     return picker(RUN.key, RUN.label, options, str(chosen), lambda restart: Change({RUN: int(restart)}))

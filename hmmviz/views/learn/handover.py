@@ -2,8 +2,10 @@
 
 from hmmviz.model.work import Work
 from hmmviz.views.core.actions import Change
+from hmmviz.views.learn.fit.settings import FOLLOWING
+from hmmviz.views.learn.settings import TAB
 
 
 def open_and_fit(work: Work) -> Change:
-    """The work's model gives only the family."""
-    return Change(opened=work, page="learn")
+    """The work's model gives only the family. The model that BIC prefers takes its place."""
+    return Change({TAB: "fit", FOLLOWING: True}, opened=work, page="learn")

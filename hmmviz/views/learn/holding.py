@@ -48,8 +48,8 @@ HOLD = declare(HeldRows(key="learn.hold", label="Hold fixed"))
 
 
 def _labels(model: HMM) -> dict[Held, str]:
-    labels: dict[Held, str] = {table: TITLES[table] for table in model.tables}
-    for table in model.tables:
+    labels: dict[Held, str] = {table: TITLES[table] for table in model.all_tables}
+    for table in model.all_tables:
         if table != "initial":
             labels |= {(table, state): place_name(table, state) for state in model.states}
     return labels

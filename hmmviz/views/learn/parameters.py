@@ -5,7 +5,7 @@ from collections.abc import Callable
 from hmmviz.model.models import HMM
 from hmmviz.model.table import TITLES, Entry, TableName
 from hmmviz.text.document import Grid, Inline, state_spans
-from hmmviz.text.numbers import at_a_glance
+from hmmviz.text.numbers import at_a_glance, show
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import button
@@ -25,7 +25,7 @@ def parameters_panel(context: Context, model: HMM, title: str, adopt: Callable[[
         title=heading(title, "click a number for its counts"),
         span=7,
         controls=[button("Use this model", adopt)],
-        blocks=[_grid(model, table, picked) for table in shown.tables],
+        blocks=[_grid(model, table, picked) for table in shown.all_tables],
         on_click=lambda name: Change({ENTRY: name}),
     )
 
@@ -34,9 +34,15 @@ def _grid(model: HMM, table: TableName, picked: Entry | None) -> Grid:
     row_names, column_names = model.labels(table)
     states = state_spans(model.states)
     digits = 6 if len(column_names) <= MOST_COLUMNS_IN_FULL else 3
+
+    def shown(state: int, value: float) -> str:
+        if table in model.tables:
+            return at_a_glance(value, digits)
+        return "" if model.is_silent[state] else show(value)
+
     rows: list[list[Inline]] = [
-        ["" if table == "initial" else states[i], *(at_a_glance(value, digits) for value in values)]
-        for i, values in enumerate(model.tables[table].values.tolist())
+        ["" if table == "initial" else states[i], *(shown(state=i, value=value) for value in values)]
+        for i, values in enumerate(model.all_tables[table].values.tolist())
     ]
     return Grid(
         [TITLES[table], *(column_names if table == "emissions" else states)],

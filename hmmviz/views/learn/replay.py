@@ -1,7 +1,7 @@
 """One training run, iteration by iteration."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from hmmviz.figures.layout import layout_of
 from hmmviz.model.models import HMM
 from hmmviz.model.rounding import rounded
 from hmmviz.model.table import Entry
-from hmmviz.teaching.training_notes import counts_for, reestimate_formula, training_notes, truth_notes
+from hmmviz.teaching.training_formulas import Reestimate
+from hmmviz.teaching.training_notes import counts_for, training_notes, truth_notes
 from hmmviz.text.document import counted, paragraph
 from hmmviz.text.numbers import show
 from hmmviz.views.core.actions import Change
@@ -29,6 +30,7 @@ from hmmviz.views.learn.plan import Plan, adopting, before_adopting, plan_of, tr
 from hmmviz.views.learn.posterior import posterior_panel
 from hmmviz.views.learn.settings import ENTRY, ITERATION, RUN, TRAINED_FROM
 from hmmviz.views.shared.diagram import diagram_panel
+from hmmviz.views.shared.values import values_panel
 
 # A job that is done within this many seconds never shows its progress.
 PATIENCE = 0.25
@@ -92,15 +94,18 @@ class _Replay:
         def adopt() -> Change:
             return adopting(context, rounded(model, self.plan.model))
 
-        return [
-            curve_panel(context, self.plan, self.runs, chosen=self.chosen, iteration=iteration, height=self.height),
-            diagram_panel(context, span=SIDE_SPAN, height=self.height, model=model, layout=layout),
+        batch = self.plan.data.batch
+        curve = curve_panel(context, self.plan, self.runs, chosen=self.chosen, iteration=iteration, height=self.height)
+        diagram = diagram_panel(context, span=SIDE_SPAN, height=self.height, model=model, layout=layout)
+        details = [
             parameters_panel(context, model, f"After {counted(iteration, 'iteration')}", adopt),
-            self._counts(iteration, entry)
-            if entry
-            else posterior_panel(context, model, self.plan.data.batch, SIDE_SPAN, self.height),
-            self._notes(model),
+            self._counts(iteration, entry) if entry else posterior_panel(context, model, batch, SIDE_SPAN, self.height),
         ]
+        notes = self._notes(model)
+        if model.has_symbols:
+            return [curve, diagram, *details, notes]
+        values = values_panel(context, span=curve.span, height=self.height, model=model, observations=batch.rows)
+        return [values, replace(curve, span=SIDE_SPAN), *details, replace(notes, span=curve.span), diagram]
 
     def _notes(self, model: HMM) -> Panel:
         context = self.context
@@ -122,28 +127,24 @@ class _Replay:
         plan = self.plan
         batch = plan.data.batch
         before = self.run.models[iteration - 1]
-        formula = reestimate_formula(
-            before,
-            self.run.models[iteration],
-            counts_for(plan.method, before, batch),
-            entry,
-            pseudocount=plan.pseudocount,
-            is_held=is_held(plan.hold, before, entry),
-        )
+        counts = counts_for(plan.method, before, batch)
+        step = Reestimate(before, self.run.models[iteration], batch, counts, plan.pseudocount)
+        formula = step.formula(entry, is_held=is_held(plan.hold, before, entry))
         if plan.method == "viterbi":
             title = heading("Counted along the best paths")
             return Panel(key="counts", title=title, span=SIDE_SPAN, controls=close, blocks=[formula])
         uses = count_by_position(before, batch.only(0), entry)
-        share = paragraph(f"The first sequence, drawn here, gives {show(uses.sum())} of the count.", tone="muted")
+        count = "count" if entry.table in before.tables else "weight"
+        share = paragraph(f"The first sequence, drawn here, gives {show(uses.sum())} of the {count}.", tone="muted")
         x = axis("Position", **whole_ticks(len(uses)))
         return Panel(
             key="counts",
-            title=heading("Where the count comes from"),
+            title=heading(f"Where the {count} comes from"),
             span=SIDE_SPAN,
             controls=close,
             figure=lambda size: lines([Line(range(len(uses)), uses)], size, x, axis(rangemode="tozero")),
             height=self.height - 60,
-            alt=f"The probability that {before.name_of(entry)} was used, by position. These sum to its expected count.",
+            alt=f"The probability that {before.name_of(entry)} was used, by position. These sum to its {count}.",
             blocks=[formula, share] if len(batch) > 1 else [formula],
             table=columns_table(("position", "probability of use"), range(len(uses)), uses[:, np.newaxis]),
         )

@@ -14,6 +14,7 @@ STARTS = {"model": "This model", "random": "Random models"}
 SOURCES = {"observations": "The observations", "sampled": "Samples of this model"}
 SAMPLED_SHORT_SEQUENCES = 100
 
+TAB = declare(Choice(key="learn.tab", label="Show", options={"train": "Train", "fit": "Fit and check"}))
 SOURCE = declare(Choice(key="learn.data", label="Train on", options=SOURCES))
 COUNT = declare(Whole(key="learn.count", label="Sequences", low=1, high=MAX_SEQUENCES, default=1))
 LENGTH = declare(Whole(key="learn.length", label="Length", low=1, high=MAX_OBSERVATIONS, default=2000))
