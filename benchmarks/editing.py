@@ -48,9 +48,9 @@ def drag_lag(visitor: Visitor, value: str) -> float:
     return lag
 
 
-def beside_stock(browser: Any, ours: str, stock: str, name: str, work: Work) -> None:
-    """An edit of a start probability is sure to change every chart."""
-    mine = Visitor(browser, ours).open(work)
+def beside_stock(browser: Any, ours: str, stock: str, name: str, work: Work, height: int = 768) -> None:
+    """An edit of a start probability is sure to change every chart. Only those in view are drawn, so all must be."""
+    mine = Visitor(browser, ours, height=height).open(work)
     charts = mine.page.locator(".js-plotly-plot").count()
     theirs = Visitor(browser, stock)
     theirs.page.goto(f"{stock}/?m={to_link(work)}")
@@ -105,6 +105,6 @@ def main() -> None:
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         with serve() as (ours, _), serve(streamlit_command(STOCK / "explore.py"), cwd=folder) as (stock, _):
             beside_stock(browser, ours, stock, "lunch", load_example("lunch").work)
-            beside_stock(browser, ours, stock, "8 states × 30", random_work(8, 30, symbols=4))
+            beside_stock(browser, ours, stock, "8 states × 30", random_work(8, 30, symbols=4), height=1000)
             beside_our_own_edit(browser, ours)
         starting(browser, folder)

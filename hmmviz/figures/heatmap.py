@@ -20,6 +20,8 @@ HEADER = 24
 NARROWEST_COLUMN = 74
 WIDEST_COLUMN = 230
 TALLEST_ROW = 160
+# In a figure that is higher than this, the largest cells are larger too.
+USUAL_HEIGHT = 260
 LABEL_SIZE = 14
 
 
@@ -65,8 +67,9 @@ def trellis_heatmap(
 
 def _grid(model: HMM, size: Size, times: range, marks: Marks) -> CellGrid:
     left = _label_width(model, size.width)
-    column_width = min((size.width - left - 2) / max(len(times), 1), WIDEST_COLUMN)
-    row_height = min((size.height - HEADER - 2) / len(model.states), TALLEST_ROW)
+    growth = max(size.height / USUAL_HEIGHT, 1)
+    column_width = min((size.width - left - 2) / max(len(times), 1), WIDEST_COLUMN * growth)
+    row_height = min((size.height - HEADER - 2) / len(model.states), TALLEST_ROW * growth)
     return CellGrid(
         canvas=Canvas(size),
         model=model,
@@ -87,7 +90,7 @@ def _draw_cells(grid: CellGrid, table: CellTable, style: Style) -> None:
         logs[0, ~grid.model.is_silent] = -np.inf
     largest = logs.max(axis=1, keepdims=True)
     shades = np.exp(logs - np.where(largest > -np.inf, largest, 0))
-    font = min(grid.height * 0.72, 15 + max(0, grid.width - 100) / 9, 22)
+    font = min(grid.height * 0.72, 15 + max(0, grid.width - 100) / 9, max(22, grid.height / 5))
     cells = grid.cells()
     values = cell_values(table, grid.times, list(filter(grid.marks.shows, cells)), style, grid.width)
     colours = []

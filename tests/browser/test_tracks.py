@@ -107,6 +107,14 @@ def test_fingers_pinch_pan_and_tap_and_names_stay_text(visit):
     assert "Forward, <b>x</b>: " in tracks.panel.locator(".hmm-cursor-note").inner_text()
 
 
+def test_a_figure_out_of_view_catches_up_when_it_is_scrolled_to(visit):
+    app = visit(width=1280, height=600).open("splice-site")
+    app.type_in("Transitions: Exon, Exon", "0.77")
+    assert app.panel("diagram").locator(".hmm-figure").bounding_box()["y"] > 600
+    app.panel("diagram").scroll_into_view_if_needed()
+    app.panel("diagram").locator("svg text", has_text="0.77").first.wait_for()
+
+
 def test_a_presenter_never_scrolls_between_steps(visit):
     view = {"presenter": True, "step.tab": "viterbi", "step.by_column": True, "step.viterbi.cell": 21}
     app = visit(width=1280, height=720).open("profile", "step-through", view)

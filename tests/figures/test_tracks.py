@@ -183,6 +183,8 @@ def test_a_long_series_keeps_its_outlier():
     )
     assert tallest.centre.real == pytest.approx(reader.x_of(31_001), abs=2)
     assert "40" in texts(reader.figure)
+    tints = reader.pixels("observed")[[0, -1], round(reader.x_of(31_001)) - reader.guide["left"], :3]
+    assert [f"#{bytes(tint).hex()}" for tint in tints] == [COUNTS.colours[1], COUNTS.colours[0]]
 
 
 def test_the_figure_is_valid_for_plotly_and_bad_arguments_are_refused():

@@ -43,7 +43,7 @@ class Series:
         band = Band(band.top + GAP_ABOVE, band.height - GAP_ABOVE)
         draw_label(frame, self.label, band.middle)
         if self.path is not None:
-            paint_kinds(frame, band, self.path, [(colour, TINT) for colour in self.model.colours])
+            self._tint(frame, band, self.path)
         times = range(max(frame.times.start, 1), frame.times.stop)
         values = self.values[times.start - 1 : times.stop - 1]
         texts = [] if frame.is_binned else [self.model.family.label(value) for value in values.tolist()]
@@ -53,6 +53,11 @@ class Series:
             self._draw_values(chart, values, texts)
         readings = [[""] * (times.start - frame.times.start) + texts] if texts else []
         return pointer_guide(band, self.label, readings)
+
+    def _tint(self, frame: Frame, band: Band, path: np.ndarray) -> None:
+        """Where states share a bin, the one with the higher values is on top."""
+        order = np.argsort(-self.model.family.centres)
+        paint_kinds(frame, band, np.argsort(order)[path], [(self.model.colours[state], TINT) for state in order])
 
     def _draw_values(self, chart: "_Chart", values: np.ndarray, texts: list[str]) -> None:
         chart.draw_scale()
@@ -111,8 +116,7 @@ class _Chart:
             self.frame.canvas.stroke(ends, tinted(GREY, 0.8), width=round(width, 1))
 
     def draw_levels(self, runs: Runs, model: HMM) -> None:
-        """A family's first parameter is where its values centre."""
-        levels = self.y_of(model.family.numbers[:, 0])
+        levels = self.y_of(model.family.centres)
         has_room = runs.lengths * self.frame.pitch >= LEAST_FOR_A_LEVEL
         for state, start, stop in runs.only(has_room).each():
             if self.band.top <= levels[state] <= self.band.bottom:

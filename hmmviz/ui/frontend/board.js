@@ -14,6 +14,10 @@ export class Board {
   root = element("div", { className: "hmm-board" }, this.player.root, this.grid);
   panels = new Map();
 
+  constructor() {
+    addEventListener("beforeprint", () => this.panels.forEach((panel) => panel.refresh(true)));
+  }
+
   update(data, theme) {
     this.data = data;
     this.look = { theme, dark: data.dark, zoom: data.zoom };

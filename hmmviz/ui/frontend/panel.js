@@ -37,6 +37,11 @@ export class Panel {
     this.frame.onkeydown = (event) => this.onKey(event);
     this.dragging = new Dragging(this);
     this.zoom = new Zoom(this);
+    this.watcher = new IntersectionObserver((entries) => {
+      this.isAway = !entries.at(-1).isIntersecting;
+      this.refresh();
+    });
+    this.watcher.observe(this.frame);
   }
 
   send(event, how) {
@@ -68,7 +73,15 @@ export class Panel {
     this.footer.update(data.footer);
     const formats = [...(data.figure ? ["SVG", "PNG"] : []), ...(data.table ? ["CSV"] : [])];
     whenChanged(this.saver.box, formats.join(), () => this.offer(formats));
-    if (data.figure) whenChanged(this.plot, look.theme + data.figure, () => this.draw(look));
+    this.look = look;
+    this.refresh();
+  }
+
+  // A figure that has been drawn once waits while it is out of view. Tracks do not, since a zoom brings them into view.
+  refresh(isWanted = !this.isAway) {
+    const { data, look } = this;
+    const isDue = data.figure && (isWanted || data.zooms || !this.plot.on);
+    if (isDue) whenChanged(this.plot, look.theme + data.figure, () => this.draw(look));
     this.zoom.update();
   }
 
@@ -116,6 +129,7 @@ export class Panel {
   }
 
   close() {
+    this.watcher.disconnect();
     // Plotly keeps hold of a figure until it is purged, and may still be finishing a frame of it.
     setTimeout(() => requestAnimationFrame(() => Plotly.purge(this.plot)), PURGE_AFTER);
   }

@@ -69,6 +69,9 @@ export class Zoom {
     const { height } = plot.layout;
     this.root.style.cssText = `${plot.style.cssText}; height: ${height}px; --left: ${left}px; --width: ${width}px; --bottom: ${bottom}px`;
     this.standIn.replaceChildren();
+    // The captions between the tracks stay as they are.
+    const bands = [...this.guide.tracks, { top: bottom, bottom: height }];
+    this.standIn.style.clipPath = `path("${bands.map((band) => `M0 ${band.top}H${width}V${band.bottom}H0Z`).join("")}")`;
   }
 
   show() {
