@@ -109,4 +109,4 @@ class _Chart:
         for text in map(reach.short, np.linspace(*reach, 101).tolist()):
             self.canvas.spot(self.point(float(text), self.height / 2), text, payload=float(text))
         caption = fitted(f"{title} (positions run downwards)", self.width, TEXT_SIZE)
-        self.canvas.text(self.point(0.5, self.height + 30), caption)
+        self.canvas.text(self.point(reach.at(0.5), self.height + 30), caption)
