@@ -138,13 +138,15 @@ def state_probabilities(
     first: int = 1,
     title: str = "Position",
     are_states: bool = True,
+    colours: Sequence[str] = (),
 ) -> Figure:
     """A curve for each column of a [time, state] table that is ever above 0."""
     times = np.arange(first, first + len(table))
+    colours = colours or [*map(state_colour, range(len(names)))]
     curves = []
     for column, name in enumerate(names):
         if table[:, column].any():
-            colour = state_colour(column) if are_states else GREYS[column % len(GREYS)]
+            colour = colours[column] if are_states else GREYS[column % len(GREYS)]
             curves.append(Line(times, table[:, column], name, colour, dash=DASHES[column % len(DASHES)]))
     x = axis(title, range=[first - 0.5, first + len(table) - 0.5], **whole_ticks(len(table)))
     return lines(curves, size, x, y=axis(range=[-0.04, 1.04], dtick=0.25))
@@ -197,7 +199,12 @@ def histogram(values: np.ndarray, exact: Distribution, size: Size = DEFAULT_SIZE
 
 
 def category_bars(
-    names: Sequence[str], simulated: np.ndarray, expected: np.ndarray, size: Size, title: str, are_states: bool
+    names: Sequence[str],
+    simulated: np.ndarray,
+    expected: np.ndarray,
+    size: Size,
+    title: str,
+    colours: Sequence[str] = (),
 ) -> Figure:
     positions = list(range(len(names)))
     room = (size.width - SIDE_MARGINS) / len(names)
@@ -205,7 +212,7 @@ def category_bars(
     x = axis(title, showticklabels=has_names, tickangle=0)
     if has_names:
         x |= {"tickvals": positions, "ticktext": [fitted(name, room, SMALL_TEXT) for name in names]}
-    colour = [tinted(state_colour(state), 0.6) for state in positions] if are_states else BARS
+    colour = [tinted(colour, 0.6) for colour in colours] or BARS
     comparison = _Comparison(positions, list(map(literal, names)), simulated, expected)
     return comparison.figure(size, x, colour=colour, bar_width=1, is_joined=False)
 

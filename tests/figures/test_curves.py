@@ -29,7 +29,9 @@ def test_wide_bins_say_what_they_hold_and_what_is_left_out():
 
 
 def test_category_bars_stand_over_their_names():
-    figure = category_bars(["2020", "b"], np.array([0.3, 0.7]), np.array([0.25, 0.75]), Size(), "", are_states=True)
+    figure = category_bars(
+        ["2020", "b"], np.array([0.3, 0.7]), np.array([0.25, 0.75]), Size(), "", colours=["#0072b2", "#d55e00"]
+    )
     x = figure["layout"]["xaxis"]
     names = dict(zip(x["tickvals"], x["ticktext"]))
     heights = [{names[at]: y for at, y in zip(trace["x"], trace["y"])} for trace in figure["data"]]

@@ -12,13 +12,14 @@ from hmmviz.model import edits
 from hmmviz.model.renaming import Renaming
 from hmmviz.model.work import Record, Work
 from hmmviz.text.document import Grid, Heading, plain_text
+from hmmviz.ui.components.screen import screen_data
 from hmmviz.ui.session import typing_in
 from hmmviz.ui.session.visitor import Visitor
 from hmmviz.ui.session.workspace import Workspace
 from hmmviz.views.core.actions import Download
 from hmmviz.views.core.controls import Control, Menu, Row, Words
 from hmmviz.views.core.memory import Memory
-from hmmviz.views.core.panels import Player
+from hmmviz.views.core.panels import Board, Player
 from hmmviz.views.core.settings import entry_named
 from hmmviz.views.core.tables import table_download
 from hmmviz.views.lessons import lesson_of
@@ -150,11 +151,12 @@ class Tab:
 
     def draw(self):
         """Make all that the page can send to the browser, and return its panels."""
-        _, panels = self._on_show()
+        board, panels = self._on_show()
+        for entry in board.lit:
+            assert self.model.name_of(entry)
+        json.dumps(screen_data(self.visitor, Board(panels, board.lit)), allow_nan=False)
         assert len({panel.key for panel in panels}) == len(panels)
         for panel in panels:
-            if panel.figure:
-                json.dumps(self._drawn(panel), allow_nan=False)
             table_download(panel)
         self.controls()
         return panels

@@ -9,7 +9,7 @@ from hmmviz.algorithms.long_run import n_step_matrix, state_forecast
 from hmmviz.figures.base import Figure, Size
 from hmmviz.figures.curves import state_probabilities
 from hmmviz.figures.matrix import matrix_heatmap
-from hmmviz.model.models import as_chain
+from hmmviz.model.models import Model, as_chain
 from hmmviz.teaching.derivations import limit_in_words
 from hmmviz.text.document import counted, paragraph, state_spans
 from hmmviz.views.core.context import Context
@@ -31,7 +31,7 @@ def board(context: Context) -> Board:
     curves = Panel(
         key="forecast",
         title=heading("Forecast", f"the first {MOST_PLOTTED_STEPS} steps" if steps > MOST_PLOTTED_STEPS else ""),
-        figure=partial(_course_figure, chain.states, course),
+        figure=partial(_course_figure, chain, course),
         height=context.screen.share(0.4),
         alt="The probability of each state, step by step. The last is in the table below.",
         blocks=[paragraph(limit_in_words(long_run_of(context)))],
@@ -58,7 +58,10 @@ def board(context: Context) -> Board:
     return Board([curves, last, matrix])
 
 
-def _course_figure(states: tuple[str, ...], course: np.ndarray, size: Size) -> Figure:
+def _course_figure(chain: Model, course: np.ndarray, size: Size) -> Figure:
+    states = chain.states
     if len(states) > MOST_CURVES:
         return matrix_heatmap(states, [f"step {step}" for step in range(len(course))], course.T, size)
-    return state_probabilities(states, course, size, first=0, title="Steps after the first state")
+    return state_probabilities(
+        states, course, size, first=0, title="Steps after the first state", colours=chain.colours
+    )

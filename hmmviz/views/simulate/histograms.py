@@ -142,6 +142,7 @@ class _Filling:
         drawn = self.experiment.drawn
         of_states = self.measure == "state"
         names = drawn.model.states if of_states else drawn.model.alphabet
+        colours = drawn.model.colours if of_states else ()
         simulated, exact = simulated_and_exact_shares(drawn, count, of_states)
         title = "Share of the time in each state" if of_states else "Share of each symbol"
         described = [f"{name} {show_percent(share)}" for name, share in zip(names[:MOST_SHARES_DESCRIBED], exact)]
@@ -150,7 +151,7 @@ class _Filling:
             title=heading(title),
             span=7,
             controls=self.controls,
-            figure=lambda size: category_bars(names, simulated, exact, size, title="", are_states=of_states),
+            figure=lambda size: category_bars(names, simulated, exact, size, title="", colours=colours),
             height=self.height,
             alt=f"{title}, exactly: {', '.join(described)}",
             table=columns_table(("", "simulated share", "exact share"), names, np.column_stack([simulated, exact])),

@@ -19,7 +19,7 @@ from hmmviz.figures.tracks.observed import observed_track
 from hmmviz.model.errors import InputError
 from hmmviz.model.observations import as_text
 from hmmviz.teaching.derivations import multiplication_counts
-from hmmviz.teaching.explain import Number, share_text
+from hmmviz.teaching.explain import Entries, Number, share_text
 from hmmviz.teaching.notation import nouns_for
 from hmmviz.teaching.path_products import path_number, path_product
 from hmmviz.text.document import Block, Grid, Inline, Span, paragraph, plain_text, strong
@@ -86,7 +86,8 @@ def board(context: Context) -> Board:
         blocks=problems + _product(context, chosen),
         explains=True,
     )
-    lit = frozenset(islice(chosen.factors(), MOST_LIT_FACTORS))
+    entries = Entries(chosen.model, chosen.lookup.values)
+    lit = {entry for factor in islice(chosen.factors(), MOST_LIT_FACTORS) for entry in entries.parameters(factor)}
     listing = _listing(context, paths, chosen)
     if fits_as_numbers(context, table_of(context, "forward"), SIDE_SPAN, context.screen.share(TALLEST_TRELLIS)):
         return Board([replace(listing, row_span=2), _numbers(context, chosen), product], lit)

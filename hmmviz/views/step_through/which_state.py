@@ -60,7 +60,7 @@ def _curves(context: Context, name: str, aside: str, table: np.ndarray) -> Panel
         key=name.lower(),
         title=heading(name, aside),
         span=6,
-        figure=lambda size: state_probabilities(states, table, size),
+        figure=lambda size: state_probabilities(states, table, size, colours=context.model.colours),
         height=context.screen.share(0.24, least=130),
         alt=f"{name} probability of each state at each position.",
         table=columns_table(("position", *states), range(1, len(table) + 1), table),
