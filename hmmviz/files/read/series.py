@@ -12,7 +12,7 @@ from hmmviz.files.read.grouping import Roles, group_column, split_rows
 from hmmviz.files.read.labels import GAPS, counts_up, is_number
 from hmmviz.files.read.rows import Rows, Sheet
 from hmmviz.files.read.sheets import sheets_of, text_of
-from hmmviz.files.read.titles import GROUP_COLUMN, STATE_COLUMN
+from hmmviz.files.read.titles import GROUP_COLUMN, RISING_COLUMN, STATE_COLUMN
 from hmmviz.files.source import Source, read_bytes
 from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.limits import MAX_MAGNITUDE, check_length
@@ -134,7 +134,11 @@ def _value_column(columns: Columns, clocks: list[int], choices: Choices) -> int:
     others = {*clocks, *columns.headed(GROUP_COLUMN), *columns.headed(STATE_COLUMN)}
     candidates = [position for position in numeric if position not in others]
     if len(columns.samples) == 1:
-        candidates = numeric
+        # Alone, a column headed “time” may hold durations.
+        headed_as_times = columns.headed(RISING_COLUMN)
+        candidates = [
+            place for place in numeric if not (place in headed_as_times and counts_up(columns.samples[place]))
+        ]
     if not candidates:
         raise InputError("The file has no column of numbers, other than for times or names.")
     names = {str(position): columns.name(position) for position in candidates}

@@ -129,6 +129,7 @@ def test_a_series_by_its_header_or_position():
     [
         ("1O.5\n2.5\n3.5", "Line 1: “1O.5” is not a number"),
         ("v\n1\ninf\n2.5", "Line 3: “inf”"),
+        ("year\n1900\n1901\n1902", "no column of numbers, other than for times"),
         ("Year;Flow\n1871;1.120\n1872;963", "decimal or thousands"),
         ("year,flow\n1871,1120,5\n1872,963", "Line 2 has 3 cells"),
         ("date,v\n2020-01-03,1.5\n2020-01-02,3", "goes back in “date”"),
