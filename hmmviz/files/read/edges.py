@@ -1,5 +1,6 @@
 """An edge list: a row for each step, with where it is from, where it goes, and perhaps a probability or a count."""
 
+import unicodedata
 from collections import Counter
 from fractions import Fraction
 
@@ -98,10 +99,17 @@ def _matrix(body: Rows, source: int, target: int, weight: int | None) -> Matrix:
     """Without weights, each row counts once."""
     steps = list(zip(body.column(source), body.column(target)))
     totals: Counter[tuple[str, str]] = Counter()
+    spellings: dict[str, str] = {}
+
+    def name_of(cell: str) -> str:
+        """As first spelled: `Calm` and `calm` are one state, but `A` and `a` may be two."""
+        name = unicodedata.normalize("NFC", plain_label(cell))
+        return spellings.setdefault(name.casefold() if len(name) > 1 else name, name)
+
     for (start, end), count in Counter(steps).items():
         if not start or not end:
             raise InputError(f"Line {body.lines[steps.index((start, end))]} lacks one end of its step.")
-        totals[plain_label(start), plain_label(end)] += count
+        totals[name_of(start), name_of(end)] += count
     sources = list(dict.fromkeys(start for start, _ in totals))
     targets = list(dict.fromkeys(end for _, end in totals))
     if set(sources) & set(targets):

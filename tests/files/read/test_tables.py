@@ -105,6 +105,11 @@ def test_a_state_with_no_row_absorbs(text):
     assert "No step leaves “c”: absorbing." in open_file(text.encode(), LUNCH).notes
 
 
+def test_an_edge_list_has_one_state_for_all_spellings_of_a_name():
+    chain = loaded("from,to,n\nÉté,été,9\nE\u0301te\u0301,Hiver,1\nhiver,Été,3\nHIVER,Hiver,7")
+    assert (chain.states, chain.transitions.tolist()) == (("Été", "Hiver"), MOVES)
+
+
 def test_a_start_row_is_the_start():
     assert loaded("from,to,p\nStart,a,1\na,a,.5\na,b,.5\nb,a,1").initial.tolist() == [1, 0]
     model = loaded(",Begin,H,End\nBegin,0,1,0\nH,0,.9,.1\nEnd,0,0,0\n\n,x,y\nH,.2,.8")
