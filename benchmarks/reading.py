@@ -43,6 +43,10 @@ def measurements(count: int) -> str:
     return "flow\n" + "".join(f"{value:.4f}\n" for value in np.random.default_rng(2027).normal(50, 9, count))
 
 
+def timed_measurements(count: int) -> str:
+    return "t,flow\n" + "".join(f"{time},{line}\n" for time, line in enumerate(measurements(count).split()[1:]))
+
+
 def fasta(count: int) -> str:
     text = "".join(map(str, rolls(count)))
     return ">rolls\n" + "".join(f"{text[start : start + 60]}\n" for start in range(0, count, 60))
@@ -55,6 +59,7 @@ LAYOUTS = {
     "quoted, as R writes": quoted,
     "symbols for a new model": new_symbols,
     "a series of numbers": measurements,
+    "a series with its times": timed_measurements,
     "FASTA": fasta,
 }
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -39,7 +40,12 @@ class Record:
         model: Model, codes: np.ndarray, name: str = "", states: np.ndarray | None = None, times: Sequence[str] = ()
     ) -> "Record":
         truth = "" if states is None else as_text(model.states, states)
-        return Record(model.write(codes), name, truth, "\n".join(times))
+        record = Record(model.write(codes), name, truth, "\n".join(times))
+        if not model.has_symbols:
+            # The text holds the numbers exactly, and a million of them take a second to parse.
+            with suppress(InputError):
+                record._read("observations", model.reading, lambda: model.read(np.array(codes)))
+        return record
 
     def retyped(self, observations: str) -> "Record":
         """The true states were those of the old text. The times stay, and apply while their number fits."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -164,19 +165,19 @@ def _times(columns: Columns, rows: Rows, clocks: list[int]) -> tuple[str, ...] |
 
 def _numbers(cells: list[str], lines: np.ndarray, sheet: Sheet, choices: Choices) -> np.ndarray:
     check_length(len(cells))
-    present = [cell for cell in dict.fromkeys(cells) if cell not in GAPS]
+    present = [cell for cell in cells if cell not in GAPS]
     if not present:
         raise InputError("The column holds no numbers.")
     mark = _decimal_mark(present, sheet, choices)
-    numbers = dict.fromkeys(GAPS, np.nan)
-    for cell in present:
+    values = np.fromiter(map(_plain_number, cells, repeat(mark)), float, len(cells))
+    for position in np.flatnonzero(~(abs(values) <= MAX_MAGNITUDE)).tolist():
+        cell = cells[position]
         try:
-            numbers[cell] = _number(cell, mark)
+            values[position] = np.nan if cell in GAPS else _written_number(cell, mark)
         except InputError:
-            line = lines[cells.index(cell)]
-            raise InputError(f"Line {line}: {quoted(cell)} is not a number. Write ? for a missing one.") from None
-    values = np.fromiter(map(numbers.__getitem__, cells), float, len(cells))
-    if gaps := int(np.isnan(values).sum()):
+            problem = f"{quoted(cell)} is not a number. Write ? for a missing one."
+            raise InputError(f"Line {lines[position]}: {problem}") from None
+    if gaps := len(cells) - len(present):
         choices.note(f"Kept {counted(gaps, 'missing value')} in place.")
     values.flags.writeable = False
     return values
@@ -203,13 +204,18 @@ def _decimal_mark(cells: list[str], sheet: Sheet, choices: Choices) -> str:
     return choices.ask("decimal", "The decimal mark is", DECIMAL_MARKS, "," if sheet.delimiter == ";" else ".", doubt)
 
 
-def _number(cell: str, mark: str) -> float:
+def _plain_number(cell: str, mark: str) -> float:
+    """Quick, and NaN for what needs a closer look."""
+    if "_" in cell or (mark == "," and "." in cell):
+        return np.nan
     try:
-        value = float(cell) if mark == "." and "_" not in cell else np.nan
+        return float(cell.replace(mark, "."))
     except ValueError:
-        value = np.nan
-    if abs(value) <= MAX_MAGNITUDE:
-        return value
+        return np.nan
+
+
+def _written_number(cell: str, mark: str) -> float:
+    """With marks for thousands, or as a fraction or a percentage."""
     thousands = "," if mark == "." else "."
     whole, point, decimals = _GROUPING_SPACE.sub("", cell).partition(mark)
     if thousands in whole and not _GROUPED[thousands].fullmatch(whole):
