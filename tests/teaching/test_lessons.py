@@ -95,6 +95,11 @@ MEANINGS = {
         tab.value("emissions", "Active", "Rate"),
         *found(tab, "flips", r"(3\d\.\d+) \| 3 positions from #"),
     ],
+    ("earthquakes", 5): lambda tab: [float(tab.grid("fits")[size][name]) for name in ("AIC", "BIC") for size in "23"],
+    ("earthquakes", 6): lambda tab: [
+        *found(tab, "residuals", "Here it is #"),
+        *reversed(found(tab, "autocorrelation", "# in the data, # in the model")),
+    ],
 }
 
 
@@ -102,6 +107,7 @@ MEANINGS = {
 def test_each_quoted_number_is_the_one_on_the_page(name, number):
     # Preferences outlast a lesson's steps, so these must not get in its way.
     preferences = {"scale": "fractions", "learn.method": "counting", "step.tab": "backward", "simulate.tab": "watch"}
+    preferences |= {"what-if.tab": "compare"}
     tab = at_step(name, number, preferences)
     step = load_example(name).lesson[number - 1]
     assert tab.page == step.page

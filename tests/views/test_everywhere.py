@@ -44,8 +44,6 @@ def tabs_of(work, views):
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_every_example_on_every_tab(example):
     for name, tab in tabs_of(example, TABS):
-        if tab.page == "learn" and not tab.model.has_symbols and "does not take yet" in tab.message:
-            continue
         if refusal := REFUSED.get((example, name)):
             assert refusal in tab.message
         else:

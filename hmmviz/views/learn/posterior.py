@@ -33,7 +33,9 @@ def posterior_panel(context: Context, model: HMM, batch: Batch, span: int, heigh
             key="posterior",
             title=title,
             span=span,
-            figure=lambda size: state_probabilities(model.states, posterior(model, first).smoothed, size),
+            figure=lambda size: state_probabilities(
+                model.states, posterior(model, first).smoothed, size, colours=model.colours
+            ),
             height=height,
             alt="The smoothed probability of each state at each position, under this iteration's model.",
             table=table,
