@@ -13,6 +13,8 @@ from hmmviz.model.table import Table
 
 # A mean or an sd keeps the decimals that give its state's sd to this many digits.
 DIGITS_OF_A_SPREAD = 5
+# In the longest data, a probability this small is expected to be used far less than once.
+REMAINS = 1e-9
 
 
 def rounded(model: HMM, original: HMM | None = None) -> HMM:
@@ -23,6 +25,12 @@ def rounded(model: HMM, original: HMM | None = None) -> HMM:
     if model.numeric:
         parts |= _rounded_family(model.numeric, original.family.numbers if original else None).arguments
     return model.replace(**parts)
+
+
+def without_remains(model: HMM) -> HMM:
+    """Where the likeliest probability is 0, training only ever nears it. For a model that has converged."""
+    tables = {name: np.where(table.values < REMAINS, 0, table.values) for name, table in model.tables.items()}
+    return model.reweighted(model.numbers._replace(**{str(name): values for name, values in tables.items()}))
 
 
 def _rounded_family(family: NumericFamily, original: np.ndarray | None) -> NumericFamily:

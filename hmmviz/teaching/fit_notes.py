@@ -36,27 +36,29 @@ def verdict(fits: Sequence[Fit]) -> list[Block]:
         return [paragraph(strong(f"AIC and BIC agree on {counted(by_aic.states, 'state')}."), " Lower is better.")]
     disagreement = f"They disagree: AIC prefers {counted(by_aic.states, 'state')}, and BIC {by_bic.states}."
     why = " BIC charges more for each parameter." if by_bic.states < by_aic.states else ""
-    return [paragraph(strong(disagreement), f" Lower is better.{why} Use each, and compare the checks.")]
+    return [paragraph(strong(disagreement), f" Lower is better.{why}")]
 
 
-def doubts(fits: Sequence[Fit]) -> list[Block]:
+def doubts(fits: Sequence[Fit], suggested: str) -> list[Block]:
+    """`suggested` is the family that the data looks most like."""
     notes: list[Block] = []
     last = fits[-1]
     if last.stopped:
         notes.append(paragraph(f"Stopped during {counted(last.states, 'state')}, which is left out.", tone="muted"))
+    elif (last.model.family.name, suggested) == ("poisson", "gaussian"):
+        text = "These numbers vary more than Poisson counts do, and states are spent on that. Try the Gaussian family."
+        notes.append(paragraph(text, tone="warning"))
     elif last is preferred(fits, "bic") and last.states > 2:
-        cause = "the data may need more, or have a trend or a cycle"
-        if last.model.numeric and not last.model.family.is_density:
-            cause = "these counts may vary more than a Poisson allows, so try the Gaussian family"
-        notes.append(paragraph(f"BIC is still falling at {last.states} states: {cause}.", tone="warning"))
+        text = f"BIC is still falling at {last.states} states: the data may need more, or have a trend or a cycle."
+        notes.append(paragraph(text, tone="warning"))
     if failed := [fit for fit in fits if fit.collapsed]:
         notes.append(paragraph(f"At {_sizes(failed)} every start collapsed, so that is no fit.", tone="warning"))
     if spiky := [fit for fit in fits if has_narrow_state(fit) and not fit.collapsed]:
-        text = f"At {_sizes(spiky)}, one state is far narrower than the rest: it may hold only a few like values."
+        text = f"At {_sizes(spiky)}, a narrow state may hold only a few like values."
         notes.append(paragraph(text, tone="muted"))
     if collapsed := sum(fit.collapsed_starts for fit in fits):
         starts = sum(fit.starts for fit in fits)
-        text = f"{collapsed:,} of {starts:,} starts collapsed, closing a state in on one value, and were set aside."
+        text = f"{collapsed:,} of {starts:,} starts collapsed on one value, and were set aside."
         notes.append(paragraph(text, tone="muted"))
     return notes
 

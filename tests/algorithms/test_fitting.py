@@ -8,7 +8,7 @@ import pytest
 from hmmlearn import hmm
 
 from hmmviz import HMM, GaussianHMM, InputError, PoissonHMM, baum_welch, example, fit, log_likelihoods, sample, viterbi
-from hmmviz.algorithms.fitting import free_parameters, suggested_family
+from hmmviz.algorithms.fitting import free_parameters, suitable_families
 from tests.series import BEST_KNOWN, DURATIONS, EARTHQUAKES, GROWTH, NILE, column
 
 SKEWED = "abc", [0.6, 0.3, 0.1], [[0.9, 0.08, 0.02], [0.05, 0.8, 0.15], [0.3, 0.1, 0.6]]
@@ -137,7 +137,14 @@ def test_the_symbols_come_from_the_data(sequences, symbols):
     [("3 0 ? 7", "poisson"), ([3.0, math.nan, 1.0], "poisson"), ([3, -1], "gaussian"), ("HHT", "categorical")],
 )
 def test_the_family_that_the_data_suggests(sequences, family):
-    assert suggested_family(sequences) == family
+    assert fit(sequences, 1).model.family.name == suitable_families(sequences)[0] == family
+
+
+def test_whole_numbers_that_jump_too_far_for_counts_are_offered_as_measurements_first():
+    assert suitable_families(NILE) == ["gaussian", "poisson"]
+    far_apart = sample(PoissonHMM(*SKEWED, rates=[3, 200, 5000]), length=300, seed=1).values
+    for counts in (EARTHQUAKES, far_apart, [2, 90] * 5):
+        assert suitable_families(counts) == ["poisson", "gaussian"]
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,7 @@ def test_the_nile_from_a_semicolon_file_to_its_exported_states(app):
     app.open().drop(f"The Nile at Aswan;\nyear;flow\n{rows}".encode())
     app.press("Fit a model")
     app.page.wait_for_url("**/learn?*")
-    app.settle(90_000).choose("Family", "Gaussian")
-    expect(app.panel("fits")).to_contain_text("BIC", timeout=90_000)
-    expect(app.button("Fit again")).to_be_visible(timeout=90_000)
+    expect(app.panel("fits")).to_contain_text("AIC and BIC agree on 2 states", timeout=90_000)
     assert len(app.values("Transitions")) == 4
     data = app.download(app.panel("decoded").get_by_role("button", name="Export").click)
     table = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))

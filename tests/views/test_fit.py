@@ -67,6 +67,7 @@ def test_opened_data_ends_on_the_model_that_bic_prefers_and_exports_its_states()
     tab = opened(flows, "gaussian", column("nile", "year"))
     rows = exported(tab)
     assert tab.model.means == pytest.approx([851, 1093], abs=3)
+    assert tab.model.transitions[0].tolist() == [1, 0]
     assert list(rows[0]) == ["time", "flow", "state", "P(S1)", "P(S2)"]
     assert [row["time"] for row, former in zip(rows[1:], rows) if row["state"] != former["state"]] == ["1899"]
     assert [row["time"] for row in rows if not row["flow"]] == ["1874", "1921"]
@@ -76,7 +77,7 @@ def test_opened_data_ends_on_the_model_that_bic_prefers_and_exports_its_states()
 
 def test_the_grids_follow_the_family_until_they_are_edited():
     tab = opened(NILE, "poisson")
-    assert "try the Gaussian family" in tab.text("fits")
+    assert "Try the Gaussian family" in tab.text("fits")
     tab.set("Family", "Gaussian").draw()
     assert tab.model.sds == pytest.approx([124.446, 133.748], abs=0.01)
     tab.type_in("emissions", "S1", "Mean", "800").draw()

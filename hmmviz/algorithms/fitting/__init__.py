@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hmmviz.algorithms.fitting.data import check_fittable, known_observations, read_for_fitting, suggested_family
+from hmmviz.algorithms.fitting.data import check_fittable, known_observations, read_for_fitting, suitable_families
 from hmmviz.algorithms.fitting.search import Found, search
 from hmmviz.algorithms.forward_backward import log_likelihoods
 from hmmviz.algorithms.holding import Hold, held_rows
@@ -16,7 +16,7 @@ from hmmviz.model.limits import MAX_STATES
 from hmmviz.model.models import HMM
 from hmmviz.model.table import Tables
 
-__all__ = ["Fit", "fit", "fit_like", "free_parameters", "one_state_model", "suggested_family"]
+__all__ = ["Fit", "fit", "fit_like", "free_parameters", "one_state_model", "suitable_families"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -16,18 +16,30 @@ from hmmviz.model.numeric_models import GaussianHMM, PoissonHMM
 from hmmviz.text.document import counted
 
 _ONE_STATE: dict[str, Any] = {"states": ["S1"], "initial": [1], "transitions": [[1]]}
-# Only their families matter. The likeliest suggestion comes first.
+# Only their families matter.
 _OF_NUMBERS = {
     "poisson": PoissonHMM(**_ONE_STATE, rates=[1]),
     "gaussian": GaussianHMM(**_ONE_STATE, means=[0], sds=[1]),
 }
+LONGEST_USUAL_JUMP = 2.5
 _OF_SYMBOLS = "categorical"
 _WORD = re.compile(r"[^\s,;]+")
 
 
-def suggested_family(sequences: Sequences) -> str:
-    """Counts suggest Poisson, other numbers Gaussian, and names categorical."""
-    return read_for_fitting(sequences, None)[0].family.name
+def suitable_families(sequences: Sequences) -> list[str]:
+    """Those to offer, the likeliest first. Whole numbers may be counts, or measurements in whole units."""
+    model, batch = read_for_fitting(sequences, None)
+    if model is not _OF_NUMBERS["poisson"]:
+        return [model.family.name]
+    return ["gaussian", "poisson"] if _jump_too_far_for_counts(batch.rows) else ["poisson", "gaussian"]
+
+
+def _jump_too_far_for_counts(counts: np.ndarray) -> bool:
+    """Twice the root of a Poisson count has an sd of 1 at any rate, so within a state half the jumps are below 0.95."""
+    roots = 2 * np.sqrt(counts[~np.isnan(counts)])
+    # States may take turns, and then a longer lag stays within one.
+    jumps = [np.median(np.abs(roots[lag:] - roots[:-lag])) for lag in (1, 2, 3) if lag < len(roots)]
+    return bool(min(jumps, default=0) > LONGEST_USUAL_JUMP)
 
 
 def read_for_fitting(sequences: Sequences, family: str | None) -> tuple[HMM, Batch]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hmmviz.algorithms.fitting import one_state_model, suggested_family
+from hmmviz.algorithms.fitting import one_state_model, suitable_families
 from hmmviz.files.read.choices import Choices
 from hmmviz.files.read.series import Series
 from hmmviz.files.stored_sequences import LONGEST_NAME
@@ -17,8 +17,7 @@ USES = {"poisson": "Counts (Poisson)", "gaussian": "Measurements (Gaussian)", "c
 def with_series(found: Sequence[Series], current: Work, choices: Choices) -> tuple[Work, bool]:
     """The work, and whether its model is new, with one state, and is yet to be fitted."""
     values = [series.values for series in found]
-    # Whatever suits a Poisson model suits a Gaussian one too.
-    uses = list(dict.fromkeys([suggested_family(values), "gaussian"]))
+    uses = suitable_families(values)
     if not current.model.has_symbols:
         uses.append("current")
     use = choices.ask("family", "Take them as", {use: USES[use] for use in uses})

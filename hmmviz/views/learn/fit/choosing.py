@@ -7,7 +7,7 @@ from hmmviz.algorithms.fitting import Fit
 from hmmviz.algorithms.fitting.choice import preferred
 from hmmviz.algorithms.matching import named_like
 from hmmviz.model.models import HMM
-from hmmviz.model.rounding import rounded
+from hmmviz.model.rounding import rounded, without_remains
 from hmmviz.teaching.fit_notes import SCORES, doubts, score_formula, verdict
 from hmmviz.text.document import Block, Grid, Inline, Span, counted, paragraph
 from hmmviz.views.core.actions import Action, Change
@@ -15,6 +15,7 @@ from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import button
 from hmmviz.views.core.panels import Panel, Rows, heading
 from hmmviz.views.learn.background import Progress
+from hmmviz.views.learn.fit.job import families
 from hmmviz.views.learn.fit.settings import ASKED, FOLLOWING, SEED, asking
 
 USE = "use"
@@ -25,7 +26,7 @@ def for_the_grids(context: Context, fit: Fit) -> HMM:
 
 
 def _for_the_grids(fit: Fit, present: HMM) -> HMM:
-    return named_like(rounded(fit.model), present)
+    return named_like(rounded(without_remains(fit.model)), present)
 
 
 def following(context: Context, fits: Sequence[Fit]) -> Change | None:
@@ -87,7 +88,7 @@ def _notes(context: Context, fits: Sequence[Fit], running: Progress | None) -> l
     if question and question[0] in SCORES and question[1] < len(fits):
         notes += score_formula(fits[question[1]], question[0])
     if running is None:
-        return notes or [*verdict(fits), *doubts(fits)]
+        return notes or [*verdict(fits), *doubts(fits, families(context)[0])]
     states = counted(len(fits) + 1, "state")
     text = f"Fitting {states} from many starts: {running.iterations:,} iterations so far. Stop keeps what is done."
     return [*notes, paragraph("Stopping…" if running.is_stopped else text, tone="info")]

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import partial
 
-from hmmviz.algorithms.fitting import Fit, fit_like, one_state_model, suggested_family
+from hmmviz.algorithms.fitting import Fit, fit_like, one_state_model, suitable_families
 from hmmviz.algorithms.held_out import recorded_data
 from hmmviz.model.batch import Batch
 from hmmviz.model.limits import MAX_CELLS
@@ -35,15 +35,18 @@ def data_of(context: Context) -> Batch:
     return context.memory.result(recorded_data, context.hmm, records, False, slot="fit").batch
 
 
-def family_choice(context: Context) -> Choice | None:
-    """Only counts can be fitted in two ways."""
+def families(context: Context) -> list[str]:
+    """Those that can read the data, the likeliest first."""
     model = context.hmm
     codes = [record.readable_codes(model) for record in settings.records(context)]
     if model.has_symbols or any(part is None or not len(part) for part in codes):
-        return None
-    if context.memory.result(suggested_family, data_of(context)) != "poisson":
-        return None
-    return settings.FAMILY.narrowed(default=model.family.name)
+        return [model.family.name]
+    return context.memory.result(suitable_families, data_of(context))
+
+
+def family_choice(context: Context) -> Choice | None:
+    """Only whole numbers can be fitted in two ways."""
+    return settings.FAMILY.narrowed(default=context.hmm.family.name) if len(families(context)) > 1 else None
 
 
 def plan_of(context: Context) -> FitPlan:

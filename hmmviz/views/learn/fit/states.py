@@ -6,7 +6,7 @@ from hmmviz.algorithms.diagnostics.states import StateUse
 from hmmviz.model.models import HMM
 from hmmviz.teaching.diagnostic_notes import share_formula, stay_formula
 from hmmviz.text.document import Block, Grid, Inline, paragraph, state_spans
-from hmmviz.text.numbers import is_negligible, show, show_percent
+from hmmviz.text.numbers import show, show_percent
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.panels import Panel, heading
 from hmmviz.views.learn.fit.settings import asked, asking
@@ -54,4 +54,4 @@ def _emitted(model: HMM, state: int) -> list[str]:
 
 
 def _stay(steps: float) -> str:
-    return "for good" if steps == np.inf or is_negligible(1 / steps) else show(steps, 3)
+    return "for good" if steps == np.inf else show(steps, 3)
