@@ -58,6 +58,11 @@ def awkward_model():
 
 def all_paths(model, observations, open_ended=False):
     """{full path as positions: probability} for every possible path."""
+    return dict(_all_paths(model, tuple(observations), open_ended))
+
+
+@cache
+def _all_paths(model, observations, open_ended):
     (start,), steps, emissions = (table.rows() for table in model.tables.values())
     ends = [not any(row) for row in steps]
     found = {}
@@ -100,11 +105,7 @@ def expected_uses(model, observations, open_ended=False):
     return uses
 
 
-@cache
-def _is_possible(seed, plain):
-    return bool(all_paths(*random_case(seed, plain)))
-
-
 def possible_cases(count, plain=False):
     """One at a time, so that the latest seed is that of the case in hand."""
-    return (random_case(seed, plain) for seed in range(count) if _is_possible(seed, plain))
+    cases = (random_case(seed, plain) for seed in range(count))
+    return (case for case in cases if all_paths(*case))

@@ -38,16 +38,16 @@ def inlined(function: Function) -> Function:
     """A part of a kernel, compiled into it, so that a constant argument unrolls its loops.
 
     Called as `part(2, a, b)`, it is compiled afresh for that constant, which gives the fastest code but costs a second
-    at the first run. Called as `part(3, *rest)`, it shares one compilation. So the larger parts spell out only 2.
+    at the first run. Called as `part(3, *rest)`, it shares one compilation. So large parts spell out few sizes.
     """
     return njit(forceinline=True, fastmath=_FAST, error_model="numpy", _nrt=False)(function)
 
 
 @intrinsic
 def room_on_stack(typing_context: Any) -> Any:
-    """A pointer to two columns of two states, for `carray`. Nothing can overlap them, so they stay in registers."""
+    """A pointer to two columns of FEW_STATES, for `carray`. Nothing can overlap them, so they stay in registers."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return alloca_once(builder, context.get_value_type(types.float64), size=4)
+        return alloca_once(builder, context.get_value_type(types.float64), size=2 * FEW_STATES)
 
     return types.CPointer(types.float64)(), generate

@@ -26,7 +26,7 @@ def scaled_sweep(weights: Weights, steps: Steps, columns: Columns, reverse: bool
     if size == 3 and not silent_count:
         return _sweep(3, 0, *rest)
     if size == 4 and not silent_count:
-        return _sweep(4, 0, *rest)
+        return _sweep(4, 0, carray(room_on_stack(), 8), weights, steps, columns, reverse)
     return _sweep(size, silent_count, *rest)
 
 
