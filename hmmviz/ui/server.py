@@ -9,6 +9,7 @@ from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -45,12 +46,21 @@ def assets_path() -> str:
     return f"{base_path()}/hmmviz-assets/{digest.hexdigest()[:10]}"
 
 
+class Assets(StaticFiles):
+    """Their address changes with their content, so a browser need never ask for one twice."""
+
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(*arguments, **options)
+        response.headers["Cache-Control"] = "max-age=31536000, immutable"
+        return response
+
+
 def routes() -> list[BaseRoute]:
     assets = assets_path()
     return [
         Route(f"{assets}/styles/document.css", lambda _: Response(document_css(), media_type="text/css")),
-        Mount(f"{assets}/plotly", StaticFiles(directory=str(files("plotly") / "package_data"))),
-        Mount(assets, StaticFiles(directory=FRONTEND)),
+        Mount(f"{assets}/plotly", Assets(directory=str(files("plotly") / "package_data"))),
+        Mount(assets, Assets(directory=FRONTEND)),
     ]
 
 

@@ -80,19 +80,23 @@ def wait_for_port(host, port, process):
     raise RuntimeError("The app did not start.")
 
 
+def launch_options():
+    return {"executable_path": find_browser(), "args": ["--disable-background-networking"]}
+
+
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser(), args=["--disable-background-networking"])
+        yield playwright.chromium.launch(**launch_options())
 
 
 class Visitor:
     """One browser tab. `problems` collects console errors, exceptions and requests that should not be made."""
 
-    def __init__(self, browser, address, width=1366, height=768, **options):
+    def __init__(self, browser, address, width=1366, height=768, context=None, **options):
         self.address = address
         self.problems = []
-        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.context = context or browser.new_context(viewport={"width": width, "height": height}, **options)
         self.page = self.context.new_page()
         self.page.set_default_timeout(15_000)
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))

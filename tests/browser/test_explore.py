@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from hmmviz.model.edits import new_model
 from hmmviz.model.work import Record, Work
-from tests.browser.driver import CLIPBOARD, serve
 from tests.browser.drawn import drawn, drawn_afresh
+from tests.browser.driver import serve
 
 HUNGRY_THIRSTY = "Transitions: Hungry, Thirsty"
 
@@ -58,8 +58,8 @@ def test_a_bad_entry_is_marked_and_the_charts_keep_the_last_model(app):
     expect(app.panel("message")).to_contain_text("“Sodda” at position 2. Did you mean “Soda”?")
 
 
-def test_arrows_paste_drag_and_undo(visit):
-    app = visit(permissions=CLIPBOARD).open()
+def test_arrows_paste_drag_and_undo(app):
+    app.open()
     app.cell(HUNGRY_THIRSTY).press("ArrowLeft")
     expect(app.cell("Transitions: Hungry, Hungry")).to_be_focused()
     app.page.evaluate("navigator.clipboard.writeText('0,1\\t0,9\\n0,5\\t0,5\\n')")

@@ -152,8 +152,8 @@ def test_clicking_back_to_a_cell_sweeps_that_cell(app):
     assert app.values("Start") == ["0.4", "0.6"]
 
 
-def test_a_paste_lands_cell_for_cell(visit):
-    app = visit(permissions=CLIPBOARD).open("land-of-oz")
+def test_a_paste_lands_cell_for_cell(app):
+    app.open("land-of-oz")
     assert app.paste("Transitions: Rain, Rain", "0.9\t\t0.1\r\n").values("Transitions")[:3] == ["0.9", "0", "0.1"]
     assert app.paste("Transitions: Rain, Rain", "\t1").values("Transitions")[:3] == ["0", "1", "0"]
     app.paste("Transitions: Rain, Rain", "Snow\tNice\tRain\n0.7\t0.2\t0.1")
