@@ -108,7 +108,7 @@ def test_changing_a_models_shape(app):
 def test_a_plain_chain_offers_emissions(app):
     expect(app.open("cairo-weather").panel("path")).to_contain_text("0.001296")
     app.press("Add emissions")
-    expect(app.panel("viterbi")).to_be_visible()
+    expect(app.panel("tracks")).to_contain_text("Viterbi")
 
 
 def test_a_deep_link_on_a_cold_server(visit):

@@ -53,7 +53,7 @@ def test_histograms_fill_up_beside_exact_figures(app):
 
 def test_a_series_goes_to_the_trellis_with_its_states(app):
     app.open("two-coins", "simulate", {"simulate.tab": "series"}).click_text("series", "biased")
-    expect(app.panel("viterbi")).to_be_visible()
+    expect(app.panel("tracks")).to_contain_text("Viterbi")
     assert app.cell("Observations").input_value() != load_example("two-coins").work.record.observations
     app.go_to("Step through")
     app.press("Which state?", "radio")
