@@ -21,6 +21,7 @@ from hmmviz.figures.base import (
     text_on,
 )
 from hmmviz.figures.canvas import Canvas, rectangle
+from hmmviz.figures.names import fitted_names
 from hmmviz.figures.strips import commonest, runs
 from hmmviz.figures.tracks.figure import time_label
 from hmmviz.model.ranges import PROBABILITIES, Range, round_step
@@ -79,13 +80,14 @@ class _Chart:
         width = (band.high - band.low) / self.reach.width * self.width
         one_by_one = pitch > LEAST_SEPARATE_POSITION
         gap = 1 if one_by_one else 0
+        labels = fitted_names((names[state] for state in np.unique(path)), width - 4, TEXT_SIZE)
         for state, start, stop in runs(path, one_by_one):
             centre = self.point((band.low + band.high) / 2, (start + stop) / 2 * pitch)
             colour = colours[state]
             height = (stop - start) * pitch
             self.canvas.fill(rectangle(centre, width, height - gap), colour)
             if width > LEAST_NAMED_WIDTH and height > LEAST_NAMED_HEIGHT:
-                self.canvas.text(centre, fitted(names[state], width - 4, TEXT_SIZE), colour=text_on(colour))
+                self.canvas.text(centre, labels[names[state]], colour=text_on(colour))
         if width > LEAST_DIVIDED_BAND:
             self.draw_rule(band.low, PAPER, width=1.5, layer=1)
 

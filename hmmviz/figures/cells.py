@@ -10,14 +10,13 @@ import numpy as np
 from hmmviz.algorithms.forward_backward import Trellis
 from hmmviz.algorithms.terms import Cell
 from hmmviz.algorithms.viterbi import cell_times, source_time, winning_steps
-from hmmviz.figures.base import INK, LIT, MUTED, fitted, literal, text_width
+from hmmviz.figures.base import INK, LIT, MUTED, literal, text_width
 from hmmviz.figures.canvas import Canvas, rectangle
 from hmmviz.figures.geometry import towards
 from hmmviz.model.models import HMM
 from hmmviz.teaching.explain import CellTable, Number, cell_number, effort_for, log_shares, share_text
 from hmmviz.teaching.notation import Style
 from hmmviz.teaching.steps import has_start_column
-from hmmviz.text.names import FEWEST_CHARACTERS, told_apart
 
 MOST_POINTER_ROWS = 20
 # A number loses digits before its font falls below the first size, and a fraction becomes a decimal at the second.
@@ -61,12 +60,6 @@ class Marks:
 
 def all_times(table: CellTable) -> range:
     return range(0 if has_start_column(table) else 1, len(table) + 1)
-
-
-def fitted_names(names: Sequence[str], width: float, size: float) -> list[str]:
-    """Literal, and short enough for the width, but no two alike."""
-    characters = max(int(width / text_width("n", size)), FEWEST_CHARACTERS)
-    return [fitted(name, width + size, size) for name in told_apart(names, characters)]
 
 
 def number_width(text: str, size: float) -> float:

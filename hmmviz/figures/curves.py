@@ -31,6 +31,7 @@ from hmmviz.figures.base import (
     round_numbers,
     tinted,
 )
+from hmmviz.figures.names import fitted_names
 from hmmviz.text.palette import state_colour
 
 MOST_POINTS = 1000
@@ -59,7 +60,8 @@ class Line:
     dash: str = "solid"
     payload: object = None
 
-    def trace(self) -> Trace:
+    def trace(self, label: str = "") -> Trace:
+        """`label` stands for its name in the legend."""
         x, y = thinned(np.asarray(self.x), np.asarray(self.y, float))
         trace = {
             "type": "scatter",
@@ -72,7 +74,7 @@ class Line:
             "hoverinfo": "x+y",
         }
         if self.name:
-            trace |= {"name": fitted(self.name, WIDEST_NAME, SMALL_TEXT), "hoverinfo": "x+y+name"}
+            trace |= {"name": label or fitted(self.name, WIDEST_NAME, SMALL_TEXT), "hoverinfo": "x+y+name"}
         return trace
 
 
@@ -120,8 +122,9 @@ def lines(
     """`rules` are dotted vertical lines."""
     rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": MUTED, "width": 1, "dash": "dot"}}
     picks_a_curve = any(isinstance(curve, Line) and curve.payload is not None for curve in curves)
+    labels = fitted_names((curve.name for curve in curves if isinstance(curve, Line)), WIDEST_NAME, SMALL_TEXT)
     return plot(
-        [curve.trace() if isinstance(curve, Line) else curve for curve in curves],
+        [curve.trace(labels[curve.name]) if isinstance(curve, Line) else curve for curve in curves],
         size,
         x=x or axis(),
         y=y or axis(),
@@ -211,7 +214,7 @@ def category_bars(
     has_names = room > 14
     x = axis(title, showticklabels=has_names, tickangle=0)
     if has_names:
-        x |= {"tickvals": positions, "ticktext": [fitted(name, room, SMALL_TEXT) for name in names]}
+        x |= {"tickvals": positions, "ticktext": list(map(fitted_names(names, room, SMALL_TEXT).get, names))}
     colour = [tinted(colour, 0.6) for colour in colours] or BARS
     comparison = _Comparison(positions, list(map(literal, names)), simulated, expected)
     return comparison.figure(size, x, colour=colour, bar_width=1, is_joined=False)

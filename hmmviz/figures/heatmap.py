@@ -8,7 +8,8 @@ from hmmviz.algorithms.terms import Cell
 from hmmviz.algorithms.viterbi import BestPath
 from hmmviz.figures.base import DEFAULT_SIZE, INK, MUTED, Figure, Size, fitted, literal, text_width, tinted
 from hmmviz.figures.canvas import Canvas, points_trace
-from hmmviz.figures.cells import CellGrid, Marks, all_times, cell_values, fitted_names
+from hmmviz.figures.cells import CellGrid, Marks, all_times, cell_values
+from hmmviz.figures.names import fitted_names
 from hmmviz.model.models import HMM
 from hmmviz.teaching.explain import CellTable
 from hmmviz.teaching.notation import Style
@@ -121,13 +122,13 @@ def _draw_labels(grid: CellGrid, table: CellTable) -> None:
     model = grid.model
     left = grid.corner.real
     font = LABEL_SIZE if grid.column_width < 150 else 17
-    for time in grid.times:
-        number = f"{time:,}: "
-        seen = model.family.label(table.batch.rows[time - 1]) if time else "start"
-        room = grid.column_width - text_width(number, font) - 4
+    seen = [model.family.label(table.batch.rows[time - 1]) if time else "start" for time in grid.times]
+    room = grid.column_width - text_width(f"{grid.times.stop - 1:,}: ", font) - 4
+    labels = fitted_names(seen, room, font) if model.has_symbols else {text: fitted(text, room, font) for text in seen}
+    for time, text in zip(grid.times, seen):
         at = complex(grid.centre(Cell(time, 0)).real, HEADER / 2 - 1)
-        grid.canvas.text(at, number + fitted(seen, room, font), font)
-    for state, name in enumerate(fitted_names(model.states, left - 8, LABEL_SIZE)):
+        grid.canvas.text(at, f"{time:,}: {labels[text]}", font)
+    for state, name in enumerate(fitted_names(model.states, left - 8, LABEL_SIZE).values()):
         grid.canvas.text(
             complex(left - 2, grid.centre(Cell(0, state)).imag),
             name,

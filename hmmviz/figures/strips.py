@@ -1,8 +1,9 @@
 """Sequences as coloured strips, one above the other and aligned."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from hmmviz.figures.base import (
 )
 from hmmviz.figures.canvas import Canvas, circle, rectangle
 from hmmviz.figures.curves import thinned
+from hmmviz.figures.names import fitted_names
 from hmmviz.model.observations import name_at
 from hmmviz.model.ranges import Range
 from hmmviz.text.numbers import shortened, show
@@ -131,15 +133,15 @@ class _Chart:
             values = commonest(values, bins=pixels, kinds=len(strip.names) + 1)
         is_spelled = not strip.is_states and pitch >= LEAST_FOR_A_LETTER
         gap = 1 if is_spelled and pitch > LEAST_FOR_A_GAP else 0
+        names = {value: name_at(strip.names, value) for value in np.unique(values).tolist()}
+        labels = cache(partial(fitted_names, names.values()))
         for value, start, stop in runs(values, one_by_one=is_spelled):
             width = (stop - start) * pitch
             centre = complex(self.left + (start + stop) / 2 * pitch, middle)
             colour = strip.colour_of(value) if strip.is_states else _shade(value, len(strip.names), is_pale=is_spelled)
             self.canvas.fill(rectangle(centre, width - gap, self.height), colour)
             if width >= LEAST_FOR_A_LETTER and (strip.is_states or is_spelled):
-                self._write(
-                    name_at(strip.names, value), centre, width, colour=text_on(colour) if strip.is_states else INK
-                )
+                self._write(names[value], labels, centre, width, colour=text_on(colour) if strip.is_states else INK)
 
     def draw_numbers(self, values: np.ndarray, reach: Range, middle: float) -> None:
         if not len(values):
@@ -157,10 +159,12 @@ class _Chart:
             text = shortened(value, int(self.pitch / LEAST_FOR_A_LETTER))
             self.canvas.text(complex(point.real, middle - (self.height - TEXT_SIZE) / 2 + 1), text, TINY_TEXT, INK)
 
-    def _write(self, name: str, centre: complex, width: float, colour: str) -> None:
+    def _write(
+        self, name: str, labels: Callable[[float, float], dict[str, str]], centre: complex, width: float, colour: str
+    ) -> None:
         font = min(TEXT_SIZE, self.height * 0.7, width * 1.55)
         if width > LEAST_FOR_A_WORD or len(name) <= 2:
-            self.canvas.text(centre, fitted(name, width, font), font, colour)
+            self.canvas.text(centre, labels(width, font)[name], font, colour)
         else:
             self.canvas.text(centre, literal(beginning(name, 1)), font, colour)
 

@@ -112,3 +112,12 @@ def test_a_group_gives_its_states_one_hue_in_the_grids_and_the_text():
         screen.use(f"group of {state}", "Island", menu="States")
     assert screen.model.groups == {"S1": "Island", "S3": "Island"}
     assert [row["colour"] for row in grid(screen, "transitions")["rows"]] == screen.data["colours"]
+
+
+def test_a_window_tells_its_names_from_those_outside_it():
+    states = ["Intermediate high", *(f"S{n}" for n in range(38)), "Intermediate low"]
+    steps = np.roll(np.eye(40), 1, axis=1)
+    screen = Screen(Work(HMM(states, "ab", steps[0], steps, np.tile([0.3, 0.7], (40, 1)))))
+    data = grid(screen.use("find", "Intermediate high -> Intermediate low"), "transitions")
+    assert data["rows"][0]["label"].endswith("high")
+    assert data["columns"][-1]["label"].endswith("low")

@@ -23,6 +23,7 @@ from hmmviz.figures.canvas import Canvas, rectangle
 from hmmviz.figures.diagram.drawing import entry_hover, entry_text
 from hmmviz.figures.diagram.emissions import likeliest_symbols
 from hmmviz.figures.diagram.labels import short_names
+from hmmviz.figures.names import fitted_names
 from hmmviz.model.models import HMM
 from hmmviz.model.table import Entry
 from hmmviz.text.palette import STATE_COLOURS
@@ -36,6 +37,7 @@ NARROWEST_COLUMN = 14
 ROOMY_COLUMN = 34
 WIDEST_COLUMN = 90
 RANKED_COLUMN = 104
+VALUE_ROOM = 46
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,9 @@ def emission_chart(
         heading = f"the likeliest of {len(model.symbols):,} symbols"
         chart.canvas.text(complex(left, LINE / 2), heading, TINY_TEXT, MUTED, side="right")
     largest = model.emissions[page].max()
+    ranked = {} if has_columns else {state: likeliest_symbols(model, state, columns) for state in page}
+    listed = (model.symbols[symbol] for symbols in ranked.values() for symbol in symbols)
+    labels = fitted_names(listed, chart.width / columns - VALUE_ROOM, SMALL_TEXT)
     for row, state in enumerate(page):
         middle = LINE + (row + 0.5) * row_height
         name = literal(short_names(model.states, left - 8, SMALL_TEXT)[state])
@@ -94,7 +99,8 @@ def emission_chart(
         if has_columns:
             _draw_columns(chart, state, middle, column, largest)
         else:
-            _draw_ranked(chart, state, middle, columns, largest)
+            entries = [Entry("emissions", state, symbol) for symbol in ranked[state]]
+            _draw_ranked(chart, entries, labels, middle=middle, pitch=chart.width / columns, largest=largest)
     if is_paged:
         _draw_pager(chart.canvas, states, first, rows)
     return chart.canvas.figure(hoverdistance=30)
@@ -114,20 +120,18 @@ def _draw_columns(chart: _Chart, state: int, middle: float, column: float, large
         chart.canvas.spot(centre, entry_hover(chart.model, entry), payload=state)
 
 
-def _draw_ranked(chart: _Chart, state: int, middle: float, columns: int, largest: float) -> None:
-    pitch = chart.width / columns
+def _draw_ranked(
+    chart: _Chart, entries: list[Entry], labels: dict[str, str], *, middle: float, pitch: float, largest: float
+) -> None:
     room = pitch - 8
-    entries = [Entry("emissions", state, symbol) for symbol in likeliest_symbols(chart.model, state, columns)]
-    values = [entry_text(chart.model, entry, digits=2) for entry in entries]
-    name_width = room - max(text_width(value, TINY_TEXT) for value in values) - 4
-    names = short_names(tuple(chart.model.symbols[entry.column] for entry in entries), name_width, SMALL_TEXT)
-    for rank, (entry, name, value) in enumerate(zip(entries, names, values)):
+    for rank, entry in enumerate(entries):
+        value = entry_text(chart.model, entry, digits=2)
         start = complex(chart.left + rank * pitch, middle)
-        width = max(room * chart.model.emissions[state, entry.column] / largest, 1)
+        width = max(room * chart.model.emissions[entry.row, entry.column] / largest, 1)
         chart.canvas.fill(rectangle(start + width / 2, width, min(chart.row_height - 3, 24)), chart.colour(entry))
-        chart.canvas.text(start + 2, literal(name), SMALL_TEXT, side="right")
+        chart.canvas.text(start + 2, labels[chart.model.symbols[entry.column]], SMALL_TEXT, side="right")
         chart.canvas.text(start + room, value, TINY_TEXT, side="left")
-        chart.canvas.spot(start + room / 2, entry_hover(chart.model, entry), payload=state)
+        chart.canvas.spot(start + room / 2, entry_hover(chart.model, entry), payload=entry.row)
 
 
 def _draw_pager(canvas: Canvas, states: list[int], first: int, rows: int) -> None:

@@ -11,7 +11,8 @@ from hmmviz.algorithms.binning import Runs, Shares
 from hmmviz.algorithms.terms import Cell
 from hmmviz.figures.base import INK, LIT, MUTED, PAPER, SMALL_TEXT, TEXT_SIZE, clamped, literal, text_width
 from hmmviz.figures.canvas import rectangle
-from hmmviz.figures.cells import LEGIBLE_SIZE, CellGrid, Marks, cell_values, fitted_names, number_width
+from hmmviz.figures.cells import LEGIBLE_SIZE, CellGrid, Marks, cell_values, number_width
+from hmmviz.figures.names import fitted_names
 from hmmviz.figures.tracks.frame import LEAST_FOR_A_GAP, Band, Frame, pointer_guide
 from hmmviz.figures.tracks.shading import BRIGHTENED, UNFILLED, is_strong, levels_of, palette_of, rough_percents
 from hmmviz.model.lazy import lazy
@@ -213,7 +214,9 @@ class _Drawing:
         names = fitted_names(self.heat.names, edge - 4, font)
         for row in self.rows[every // 2 :: every]:
             at = complex(edge, self.grid.centre(Cell(0, row)).imag)
-            self.frame.canvas.text(at, names[row], font, self.heat.colours[row], side="left", bold=True)
+            self.frame.canvas.text(
+                at, names[self.heat.names[row]], font, self.heat.colours[row], side="left", bold=True
+            )
 
     def _draw_caption(self, note: str) -> None:
         canvas = self.frame.canvas

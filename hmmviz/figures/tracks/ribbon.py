@@ -9,7 +9,7 @@ import numpy as np
 
 from hmmviz.algorithms.binning import Runs, binned_kinds
 from hmmviz.figures.base import GREY, INK, MUTED, SMALL_TEXT, TEXT_SIZE, fitted, literal, text_on, text_width
-from hmmviz.figures.cells import fitted_names
+from hmmviz.figures.names import fitted_names
 from hmmviz.figures.tracks.frame import CLEAR, LEAST_FOR_A_GAP, Band, Frame, Paint, pointer_guide
 from hmmviz.model.observations import name_at
 
@@ -77,10 +77,9 @@ class Ribbon:
         runs = Runs.of(shown) if self.colours else Runs.singly(shown)
         has_room = runs.lengths * frame.pitch >= LEAST_FOR_A_LETTER
         named = runs.only(has_room)
-        values = np.unique(named.values).tolist()
-        names = [name_at(self.names, value) for value in values]
+        names = [name_at(self.names, value) for value in np.unique(named.values).tolist()]
         size = SMALL_TEXT if self.colours else TEXT_SIZE
-        shortened = cache(lambda width: dict(zip(values, fitted_names(names, width, size))))
+        shortened = cache(lambda width: fitted_names(names, width, size))
         for value, start, stop in named.each():
             name = name_at(self.names, value)
             width = (stop - start) * frame.pitch
@@ -89,7 +88,7 @@ class Ribbon:
             if fits or width >= LEAST_FOR_A_NAME:
                 at = complex(frame.x_of(first + (start + stop - 1) / 2), band.middle)
                 colour = text_on(self.colours[value]) if self.colours else INK
-                frame.canvas.text(at, literal(name) if fits else shortened(width - 2)[value], font, colour)
+                frame.canvas.text(at, literal(name) if fits else shortened(width - 2)[name], font, colour)
 
 
 def draw_label(frame: Frame, label: str, y: float) -> None:

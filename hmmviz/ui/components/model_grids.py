@@ -55,7 +55,7 @@ def _table_data(visitor: Visitor, name: TableName, lit: Collection[Entry]) -> di
         grid = _of_probabilities(grid, model.tables[name], rows, columns, letter)
     elif model.numeric:
         grid = _of_numbers(grid, visitor.space.work, model.numeric, rows, columns)
-    data = grid_data(grid, model, column_letters=int(room.column_width // LETTER))
+    data = grid_data(grid, model, column_letters=int(room.column_width // LETTER), whole=model.labels(name))
     if not room.is_whole:
         data["window"] = {
             "corner": (top, left),
