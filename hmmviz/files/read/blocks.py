@@ -13,7 +13,9 @@ from hmmviz.files.read.rows import Sheet
 from hmmviz.files.read.titles import SOURCE_COLUMN, STATE_LIST, SYMBOL_LIST, TARGET_COLUMN, role_of, says
 from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.limits import MAX_MATRIX_CELLS, MAX_MATRIX_ROWS, MAX_STATES, MAX_SYMBOLS
+from hmmviz.text.document import listed
 
+_START_IN_WORDS = re.compile(r"(?i)(start\w*|initial)( state| probabilities| distribution)?( ?[:=]| in) +[^\W\d]")
 _SETTING = re.compile(r"\w+ ?[=:] \d+")
 
 
@@ -76,16 +78,20 @@ def _side_by_side(lines: list[Line]) -> Iterator[list[Line]]:
     width = max(len(line.cells) for line in lines)
     used = {column for line in lines for column, cell in enumerate(line.cells) if cell}
 
+    numeric = (next((column for column, cell in enumerate(line.cells) if is_number(cell)), width) for line in lines)
+    first_number = min(numeric)
+    last_filled = [max((column for column, cell in enumerate(line.cells) if cell), default=-1) for line in lines]
+
     def starts_table(column: int) -> bool:
-        rests = [line.cells[column:] for line in lines if line.cells[column:]]
-        named = [rest[1:] for rest in rests if rest[0] and not is_number(rest[0])]
-        return any(rest and (not any(rest) or is_number(rest[0])) for rest in named) and column + 1 in used
+        for line, last in zip(lines, last_filled):
+            first, second, *_ = [*line.cells[column : column + 2], "", ""]
+            is_title = column == last < len(line.cells) - 1
+            if first and not is_number(first) and (is_title or is_number(second)):
+                return column + 1 in used
+        return False
 
-    def has_numbers_before(column: int) -> bool:
-        return any(is_number(cell) for line in lines for cell in line.cells[:column])
-
-    after_gaps = [column for column in sorted(used)[1:] if column - 1 not in used]
-    cuts = [column for column in after_gaps if starts_table(column) and has_numbers_before(column)]
+    after_gaps = [column for column in sorted(used) if column > first_number and column - 1 not in used]
+    cuts = list(filter(starts_table, after_gaps))
     for start, stop in pairwise([0, *cuts, width]):
         yield [Line(line.number, line.cells[start:stop]) for line in lines]
 
@@ -161,14 +167,22 @@ def _stacked(lines: list[Line], is_spaced: bool, choices: Choices) -> list[Block
         last = blocks[-1].body[-1]
         if len(above[0].filled) == len(last.filled) > 1 and not is_spaced:
             raise InputError(f"Line {above[0].number} has no numbers: {quoted(above[0].text)}.")
-        choices.note(f"Skipped {quoted(above[0].text)}, below the table.")
+        skip_lines(above, "below", choices)
     return _rejoined(blocks, {line.number: line for line in lines if line.cells})
+
+
+def skip_lines(lines: list[Line], side: str, choices: Choices) -> None:
+    for line in lines:
+        if _START_IN_WORDS.match(line.text):
+            choices.doubt(f"Line {line.number} gives the start in words. Write it as a row of numbers, labelled Start.")
+    if lines:
+        choices.note(f"Skipped {listed([quoted(line.text) for line in lines], 3)}, {side} the table.")
 
 
 def _is_title(line: Line, following: Line, is_spaced: bool) -> bool:
     """Such as `Table 2` where spaces part the cells, or a line that gives the size of a square table of decimals."""
     is_size = len(line.filled) <= 2 and set(line.filled) == {str(len(following.filled))} != {"1"}
-    if is_size and any("." in cell for cell in following.cells):
+    if is_size and any("." in cell or "," in cell for cell in following.cells):
         return True
     is_like_next = len(following.cells) == len(line.cells) and _holds_numbers(following)
     is_numbered = sum(map(is_number, line.cells)) == 1 and not is_number(line.cells[0])

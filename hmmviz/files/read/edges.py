@@ -6,13 +6,15 @@ from fractions import Fraction
 
 from hmmviz.files.read.choices import Choices
 from hmmviz.files.read.labelling import entry
-from hmmviz.files.read.labels import counts_up, is_number, is_numbering, plain_label
+from hmmviz.files.read.labels import counts_up, is_number, is_numbering, is_total, plain_label
 from hmmviz.files.read.matrix import Matrix
 from hmmviz.files.read.rows import Rows, Sheet
 from hmmviz.files.read.titles import (
+    GROUP_COLUMN,
     SOURCE_COLUMN,
     SYMBOL_COLUMN,
     TARGET_COLUMN,
+    TIME_COLUMN,
     WEIGHT_COLUMN,
     is_start,
     names_a_column,
@@ -20,6 +22,7 @@ from hmmviz.files.read.titles import (
 )
 from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.limits import MAX_STATES, check_names
+from hmmviz.text.document import listed
 
 MOST_TITLES = 5
 LAYOUTS = {"edges": "From, to and weight", "matrix": "A row of a matrix"}
@@ -33,11 +36,12 @@ def edge_matrix(sheet: Sheet, choices: Choices) -> Matrix | None:
     for top in range(min(MOST_TITLES, len(rows) - 1)):
         if columns := _named_columns(rows.row(top), rows.row(top + 1)):
             choices.note("Read each row as a step from one state to another.")
-            return _matrix(rows[top + 1 :], *columns)
+            return _matrix(_steps_under(rows, top, choices), *columns)
     has_header = not any(map(is_number, rows.row(0))) and len(rows) > 1
     body = rows[1:] if has_header else rows
-    if body.width == 4 and set(body.column(1)) <= _ARROWS:
-        return _matrix(body, 0, 2, 3)
+    has_sign = body.width == 5 and set(body.column(3)) <= {":", "="}
+    if (body.width == 4 or has_sign) and set(body.column(1)) <= _ARROWS:
+        return _matrix(body, 0, 2, body.width - 1)
     if not _could_be_edges(body) or (has_header and any(map(names_a_column, rows.row(0)))):
         return None
     matrix = _matrix(body, 0, 1, 2)
@@ -55,6 +59,24 @@ def edge_matrix(sheet: Sheet, choices: Choices) -> Matrix | None:
         return None
     choices.note("Read each row as a step: from, to, and its probability or count.")
     return matrix
+
+
+def has_edge_header(sheet: Sheet) -> bool:
+    heads = [row[:2] for row in sheet.rows[sheet.rows.filled > 1][:MOST_TITLES]]
+    return any(says(SOURCE_COLUMN, source) and says(TARGET_COLUMN, target) for source, target in heads)
+
+
+def _steps_under(rows: Rows, header: int, choices: Choices) -> Rows:
+    """Without the titles above the header, or a last row of totals."""
+    for line, row in zip(rows.lines.tolist(), rows[:header]):
+        if any(map(is_number, row)):
+            raise InputError(f"Line {line} has numbers above a list of steps. Give the start as steps from <s>.")
+        choices.note(f"Skipped {quoted(' '.join(filter(None, row)))}, above the table.")
+    last = rows.row(len(rows) - 1)
+    if len(rows) > header + 2 and is_total(last[0]) and "" in last[:2]:
+        choices.note(f"Skipped the row of totals, {quoted(last[0])}.")
+        return rows[header + 1 : -1]
+    return rows[header + 1 :]
 
 
 def _sorted_states(matrix: Matrix) -> list[str]:
@@ -75,8 +97,21 @@ def _named_columns(header: list[str], first: list[str]) -> tuple[int, int, int |
         # A list of emissions, unless it is a table of observations.
         is_emissions = symbol is not None and weight is not None and header[weight].casefold().startswith("p")
         return (source, symbol or 0, weight) if is_emissions else None
-    others = [column for column in range(max(source, target) + 1, len(header)) if header[column]]
-    return source, target, others[0] if weight is None and len(others) == 1 else weight
+    return source, target, _unnamed_weight(header, first, (source, target)) if weight is None else weight
+
+
+def _unnamed_weight(header: list[str], first: list[str], ends: tuple[int, int]) -> int | None:
+    """The one other column of numbers. Times and ids belong to a log of steps, in which each row counts once."""
+    others = [
+        column
+        for column, (label, cell) in enumerate(zip(header, first))
+        if column not in ends and (label or column > max(ends)) and is_number(cell)
+        if not says(TIME_COLUMN, label) and not says(GROUP_COLUMN, label)
+    ]
+    if len(others) > 1:
+        labels = listed([quoted(header[column]) for column in others], word="or")
+        raise InputError(f"The steps' weights could be in {labels}. Head one “probability” or “count”.")
+    return others[0] if others else None
 
 
 def _could_be_edges(body: Rows) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from hmmviz.files.read.choices import Choices
 from hmmviz.files.read.columns import SAMPLE
+from hmmviz.files.read.edges import has_edge_header
 from hmmviz.files.read.labels import is_date, is_number, is_numbering
 from hmmviz.files.read.parts import could_be_transitions, is_vector, names_states_twice
 from hmmviz.files.read.rows import Sheet
@@ -61,6 +62,7 @@ def kinds_of(sheets: Sequence[Sheet], tables: Tables | None, model: Model) -> li
         ("sequences", is_readable and not (tables and _has_own_labels(tables))),
         ("text", is_prose(sheets[0].text)),
         ("tables", tables and _is_likely_counts(tables)),
+        ("series", is_series and content == "repeated words" and _only_name_series(cells, heads)),
         ("sequences", not is_model and content in ("repeated words", "few numbers", "digit runs")),
         ("series", is_series),
         ("sequences", is_readable or (not is_model and content in ("words", "some numbers"))),
@@ -108,6 +110,15 @@ def _is_series(heads: Sequence[Sheet]) -> bool:
     return True
 
 
+def _only_name_series(words: Sequence[str], heads: Sequence[Sheet]) -> bool:
+    """Whether the words beside a column of numbers never change, or say whose numbers they are."""
+    try:
+        names = {series.name for series in series_in(heads, Choices())}
+    except InputError:
+        return False
+    return len(set(words)) == 1 or names.issuperset(words)
+
+
 def _is_surely_a_model(tables: Tables) -> bool:
     for titled in tables.matrices:
         matrix = titled.matrix
@@ -151,7 +162,7 @@ def _is_likely_counts(tables: Tables) -> bool:
 def _is_broken_matrix(heads: Sequence[Sheet]) -> bool:
     """Whether a file that does not read as tables was meant as some, so that the fault in it is what to report."""
     for sheet in heads:
-        if sheet.rows.filled.any() and any(says(TARGET_COLUMN, cell) for cell in sheet.rows.row(0)[1:3]):
+        if any(says(TARGET_COLUMN, cell) for row in sheet.rows[:1] for cell in row[1:3]) or has_edge_header(sheet):
             return True
         rows = [[cell for cell in row[:SAMPLE] if cell] for row in sheet.rows[sheet.rows.filled > 0]]
         shares = [sum(cell.startswith(("0.", "0,", ".")) or cell.endswith("%") for cell in row) for row in rows]

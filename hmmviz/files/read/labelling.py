@@ -31,6 +31,7 @@ MOST_MARGINS = 4
 LAST_COLUMNS = {"totals": "Totals", "entries": "Entries"}
 
 _ZEROS = ("", "-", "–", "—")
+_PIVOT_BLANK = "(blank)"
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,](?!000)\d{3}")
 
 _plain_entry = lru_cache(maxsize=4096)(Fraction)
@@ -49,9 +50,12 @@ def matrix_of(block: Block, choices: Choices) -> tuple[Matrix, str]:
     row_labels = None
     if label_column is not None and any(line.cells[label_column] for line in body):
         row_labels = _checked([Line(line.number, [line.cells[label_column]]) for line in body])
+    if header and not header.cells[columns[-1]] and _ends_with_sums(Matrix(exact)):
+        header = Line(header.number, [*header.cells[: columns[-1]], "Total"])
     column_labels = header and _checked([Line(header.number, [header.cells[column]]) for column in columns])
     corner = header.cells[label_column] if header and label_column is not None else ""
-    return _in_row_order(_without_totals(Matrix(exact, row_labels, column_labels), choices)), corner
+    matrix = _without_totals(_with_totals_last(Matrix(exact, row_labels, column_labels)), choices)
+    return _in_row_order(_without_blanks(matrix, choices)), corner
 
 
 def _without_empty_shares(line: Line) -> Line:
@@ -167,12 +171,13 @@ def _entry_columns(header: Line | None, body: list[Line], label_column: int | No
         spans = (columns, list(range(columns[0], used[-1] + 1)))
         return next((span for span in spans if len(span) == len(body)), list(range(used[0], used[-1] + 1)))
     labels = header.cells if header else [""] * width
+    filled = set(used)
     kept = []
     for column in columns:
         is_remark = len(body) > 1 and all(re.match(r"[^\W\d]{4}", line.cells[column]) for line in body)
         if is_remark:
             choices.note(f"Skipped the column {quoted(labels[column])}, which holds no numbers.")
-        elif column in used or labels[column]:
+        elif column in filled or labels[column]:
             kept.append(column)
     if not kept:
         raise InputError(f"Line {body[0].number} has no numbers beside its label.")
@@ -223,16 +228,44 @@ def _without_totals(matrix: Matrix, choices: Choices) -> Matrix:
     has_column = _ends_with_totals(matrix.transposed()) and not matrix.rows_sum_to_one
     is_state = not has_column and (matrix.row_labels or ("",))[-1] in (matrix.column_labels or ())
     has_row = _ends_with_totals(matrix) and not is_state
-    if not has_row and not has_column and matrix.column_labels and _ends_with_sums(matrix):
-        label = quoted(matrix.column_labels[-1])
-        has_both = _ends_with_sums(matrix.transposed())
-        doubt = "" if has_both else f"The column {label} is the sum of the others. Head it “Total”, or move it."
-        has_column = choices.ask("totals", f"The column {label} holds", LAST_COLUMNS, doubt=doubt) == "totals"
-        has_row = has_column and has_both
+    if not has_row and not has_column and _ends_with_sums(matrix):
+        has_row, has_column = _unnamed_totals(matrix, choices)
     for is_present, noun in ((has_row, "row"), (has_column, "column")):
-        if is_present and matrix.row_labels:
-            choices.note(f"Skipped the {noun} of totals, {quoted(matrix.row_labels[-1])}.")
+        if is_present:
+            label = f", {quoted(matrix.row_labels[-1])}" if matrix.row_labels else ""
+            choices.note(f"Skipped the {noun} of totals{label}.")
             matrix = matrix.only_rows(range(matrix.height - 1))
+        matrix = matrix.transposed()
+    return matrix
+
+
+def _unnamed_totals(matrix: Matrix, choices: Choices) -> tuple[bool, bool]:
+    """Whether the last row, and the last column, are totals, given that the column is the sum of the others."""
+    has_both = _ends_with_sums(matrix.transposed())
+    if not matrix.column_labels and not has_both:
+        return False, False
+    name = f"The column {quoted(matrix.column_labels[-1])}" if matrix.column_labels else "The last column"
+    is_clear = has_both and matrix.column_labels
+    doubt = "" if is_clear else f"{name} is the sum of the others. Head it “Total”, or move it."
+    has_column = choices.ask("totals", f"{name} holds", LAST_COLUMNS, doubt=doubt) == "totals"
+    return has_column and has_both, has_column
+
+
+def _with_totals_last(matrix: Matrix) -> Matrix:
+    for _ in ("rows", "columns"):
+        if matrix.height > 2 and matrix.row_labels and is_total(matrix.row_labels[0]):
+            moved = matrix.only_rows([*range(1, matrix.height), 0])
+            matrix = moved if _ends_with_sums(moved.transposed()) else matrix
+        matrix = matrix.transposed()
+    return matrix
+
+
+def _without_blanks(matrix: Matrix, choices: Choices) -> Matrix:
+    """A pivot table counts the empty cells under a label of their own."""
+    for _ in ("rows", "columns"):
+        if matrix.height > 1 and matrix.row_labels and _PIVOT_BLANK in matrix.row_labels:
+            choices.note(f"Skipped {quoted(_PIVOT_BLANK)}, which counts empty cells.")
+            matrix = matrix.only_rows([row for row, label in enumerate(matrix.row_labels) if label != _PIVOT_BLANK])
         matrix = matrix.transposed()
     return matrix
 

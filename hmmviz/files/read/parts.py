@@ -12,7 +12,7 @@ from hmmviz.files.read.labels import all_among, is_numbering, positions
 from hmmviz.files.read.matrix import Matrix
 from hmmviz.files.read.tables import Titled
 from hmmviz.files.read.titles import SOURCE_COLUMN, TARGET_COLUMN, is_start, says
-from hmmviz.model.errors import InputError
+from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.table import TITLES, TableName
 
 Parts = dict[TableName, Matrix]
@@ -20,6 +20,7 @@ Parts = dict[TableName, Matrix]
 DIRECTIONS = {"rows": "As written", "columns": "Transposed"}
 SCALES = {"written": "As written", "normalised": "Divide each row by its sum"}
 
+_TRANSPOSE = "Transpose the table, so that rows are “from”."
 _DIRECTION = re.compile(r"(?i:from|to|current|next)([ _.:]+|(?=[A-Z]))")
 
 
@@ -156,8 +157,7 @@ def as_parts(roles: dict[TableName, Titled], states: tuple[str, ...], choices: C
         if start:
             parts["initial"] = start
         matrix, affix = with_plain_states(matrix)
-        rows_are_targets = says(TARGET_COLUMN, affix or re.split(r"[\\/]", roles["transitions"].corner)[0])
-        parts["transitions"] = _turned(matrix, "transitions", rows_are_targets, choices)
+        parts["transitions"] = _turned(matrix, "transitions", choices, affix, roles["transitions"].corner)
         states = (*(matrix.row_labels or ()), *(matrix.column_labels or ()))
     if "emissions" in roles:
         parts["emissions"] = _turned_emissions(roles["emissions"].matrix, states, parts.get("transitions"), choices)
@@ -174,20 +174,31 @@ def _turned_emissions(matrix: Matrix, states: tuple[str, ...], moves: Matrix | N
     if is_forced or (are_states(matrix.column_labels) and not are_states(matrix.row_labels)):
         choices.note("Transposed the emissions, whose columns are the states.")
         return matrix.transposed()
-    return _turned(matrix, "emissions", False, choices)
+    return _turned(matrix, "emissions", choices)
 
 
-def _turned(matrix: Matrix, role: TableName, rows_are_targets: bool, choices: Choices) -> Matrix:
+def _holds_percentages(matrix: Matrix) -> bool:
+    sums = matrix.values.sum(axis=1)
+    return np.allclose(sums[sums > 0], 100, atol=1)
+
+
+def _turned(matrix: Matrix, role: TableName, choices: Choices, affix: str = "", corner: str = "") -> Matrix:
+    """`affix` is what came off the rows' labels, such as `To_`."""
     turned = matrix.transposed()
     if matrix.rows_sum_to_one and (not matrix.columns_sum_to_one or turned.exact == matrix.exact):
         return matrix
     best = "rows"
     doubt = ""
-    if rows_are_targets:
+    of_rows, *of_columns = re.split(r"[\\/]", affix or corner)
+    are_columns_whole = matrix.needs_transposing or (_holds_percentages(turned) and not _holds_percentages(matrix))
+    if says(TARGET_COLUMN, of_rows):
         best = "columns"
-    elif matrix.needs_transposing:
+        if not affix and not of_columns and not are_columns_whole:
+            doubt = f"{quoted(corner)} may head the rows or the columns. Write from/to or to/from in the corner."
+    elif are_columns_whole:
         best = "columns"
-        doubt = f"The columns of the {role} sum to 1, and not the rows. Transpose the table, so that rows are “from”."
+        whole = 1 if matrix.needs_transposing else 100
+        doubt = f"The columns of the {role} sum to {whole}, and not the rows. {_TRANSPOSE}"
     if choices.ask(f"transpose.{role}", f"{TITLES[role]}, rows and columns", DIRECTIONS, best, doubt) == "rows":
         return matrix
     choices.note(f"Transposed the {role}, so that each row belongs to the state that is left or that emits.")
@@ -197,9 +208,7 @@ def _turned(matrix: Matrix, role: TableName, rows_are_targets: bool, choices: Ch
 def _scaled(matrix: Matrix, role: TableName, choices: Choices) -> Matrix:
     if matrix.rows_sum_to_one:
         return matrix
-    sums = matrix.values.sum(axis=1)
-    are_percentages = np.allclose(sums[sums > 0], 100, atol=1)
-    if matrix.holds_counts or are_percentages:
+    if matrix.holds_counts or _holds_percentages(matrix):
         scale = choices.ask(f"counts.{role}", f"{TITLES[role]}, in counts or percentages", SCALES, "normalised")
     else:
         scale = choices.ask("normalise", "Rows that do not sum to 1", SCALES, "written")

@@ -14,7 +14,15 @@ _RULE = re.compile(r"[\s|:-]*-[\s|:-]*")
 _VECTOR_INDEX = re.compile(r"\s*\[(\d{1,9})\] ")
 _COLUMN_INDEXES = re.compile(r"(\s*\[,\d+\])+\s*")
 _ROW_INDEX = re.compile(r"^\s*\[\d+,\]")
-_FOOTER = re.compile(r"(\d+ )?Levels: .*|(Name: .*)?(Length: \d+, )?dtype: \w+")
+_FOOTER = re.compile(
+    r"(\d+ )?Levels: .*|((Name|Freq|Length): .*)?dtype: \w+|Categories \(\d+, \w+\): .*|\[\d+ rows x \d+ columns\]"
+)
+# The types under a tibble's header, and the rule under that of a MATLAB table.
+_UNDER_HEADER = re.compile(r"( +<(dbl|int|chr|fct|lgl|ord|date)>)+ *|( +_{2,})+ *")
+_OMISSION = re.compile(r" ?\[ ?reached (getOption|'max').*|# .{0,8}[\d,]+ more (rows?|variables?)\b.*")
+_SEASONS = re.compile(r" +(Jan +Feb +Mar +Apr +May +Jun +Jul +Aug +Sep +Oct +Nov +Dec|Qtr1 +Qtr2 +Qtr3 +Qtr4) *")
+_YEAR_ROW = re.compile(r"\d{4} (.*)")
+_MATLAB_COLUMNS = re.compile(r" *Columns? (\d+)( (through|and) \d+)?:? *")
 _PROMPT = re.compile(r"(>>>|>>|In \[\d+\]:|Out\[\d+\]:)( |$)")
 _R_PROMPT = re.compile(r">( |$)")
 _R_OUTPUT = re.compile(r"^> .*(<-|\w\()|^(?!>).*(\[,?\d+,?\]|\d\.\d)", re.MULTILINE)
@@ -37,12 +45,20 @@ def unwrapped(lines: list[str]) -> list[str]:
         head = [line[3:] for line in head]
     if any(map(_PROMPT.match, head)) or is_r_session("\n".join(head)):
         lines = list(map(_without_prompt, lines))
-    if any(_MATLAB_NAME.fullmatch(line) and _NUMBER.match(below.strip()) for line, below in pairwise(head)):
+    if any(map(_MATLAB_COLUMNS.fullmatch, head)) and any(map(_MATLAB_NAME.fullmatch, head)):
+        lines = _with_matlab_columns_joined(lines)
+        head = [line for line in lines[:200] if line.strip()]
+    if any(_MATLAB_NAME.fullmatch(line) and _NUMBER.match(below.lstrip(" -")) for line, below in pairwise(head)):
         lines = _with_matlab_titles(lines)
     if any("|" in line and _RULE.fullmatch(line) for line in head[:10]):
         return ["" if _RULE.fullmatch(line) else line.strip().removeprefix("|").removesuffix("|") for line in lines]
-    if _FOOTER.fullmatch(lines[-1].strip()):
-        lines = [*lines[:-1], ""]
+    if any(map(_OMISSION.fullmatch, lines[-5:])):
+        raise InputError("The printout leaves out values at its end. Save the whole of it as CSV.")
+    lines = [*lines[:-3], *("" if _FOOTER.fullmatch(line.strip()) else line for line in lines[-3:])]
+    if any(map(_UNDER_HEADER.fullmatch, head[:10])):
+        lines = _with_header_lowered(lines)
+    if any(map(_SEASONS.fullmatch, head[:3])):
+        lines = _with_seasons_joined(lines)
     if any(_COLUMN_INDEXES.fullmatch(line) or _ROW_INDEX.match(line) for line in head):
         lines = _without_matrix_indexes(lines)
     if any(_VECTOR_INDEX.match(line) for line in head):
@@ -76,9 +92,48 @@ def _without_prompt(line: str) -> str:
 
 def _with_matlab_titles(lines: list[str]) -> list[str]:
     for number, line in enumerate(lines, 1):
-        if line.strip().startswith("Columns 1 through") or line.endswith(" *"):
-            raise InputError(f"Line {number}: MATLAB has wrapped or scaled this matrix. Print it with mat2str.")
+        if line.endswith(" *"):
+            raise InputError(f"Line {number}: MATLAB has scaled this matrix. Print it with mat2str.")
     return [f"# {line[:-2]}" if _MATLAB_NAME.fullmatch(line) else line for line in lines]
+
+
+def _with_matlab_columns_joined(lines: list[str]) -> list[str]:
+    """MATLAB prints a wide matrix in parts, each under a line such as `Columns 1 through 8`."""
+    pieces = [[line] for line in lines]
+    first_part: list[int] = []
+    is_first = True
+    row = 0
+    for position, line in enumerate(lines):
+        if heading := _MATLAB_COLUMNS.fullmatch(line):
+            is_first = heading[1] == "1"
+            first_part = [] if is_first else first_part
+            row = 0
+            pieces[position] = []
+        elif not _NUMBER.match(line.lstrip(" -")) and "NaN" not in line:
+            is_first = is_first or bool(line.strip())
+        elif is_first:
+            first_part.append(position)
+        elif row < len(first_part):
+            pieces[first_part[row]].append(pieces[position].pop())
+            row += 1
+    return [" ".join(parts) for parts in pieces]
+
+
+def _with_header_lowered(lines: list[str]) -> list[str]:
+    """The header takes the place of the types or the rule under it."""
+    lines = list(lines)
+    for position, line in enumerate(lines[1:], 1):
+        if _UNDER_HEADER.fullmatch(line):
+            lines[position - 1 : position + 1] = ["", lines[position - 1]]
+    return lines
+
+
+def _with_seasons_joined(lines: list[str]) -> list[str]:
+    """R prints a monthly or quarterly series with a year to a line."""
+    top = next(position for position, line in enumerate(lines) if _SEASONS.fullmatch(line))
+    below = [line for line in lines[top + 1 :] if line.strip()]
+    years = [year[1] for year in map(_YEAR_ROW.fullmatch, below) if year]
+    return [*lines[:top], " ".join(years)] if 0 < len(years) == len(below) else lines
 
 
 def _without_matrix_indexes(lines: list[str]) -> list[str]:

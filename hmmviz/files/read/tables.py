@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from hmmviz.files.read.blocks import Block, blocks_of
+from hmmviz.files.read.blocks import Block, blocks_of, skip_lines
 from hmmviz.files.read.choices import Choices
 from hmmviz.files.read.edges import edge_matrix
 from hmmviz.files.read.labelling import matrix_of
 from hmmviz.files.read.matrix import Matrix
 from hmmviz.files.read.rows import Sheet
 from hmmviz.files.read.sheets import sheets_of, text_of
-from hmmviz.files.read.titles import role_of
+from hmmviz.files.read.titles import GROUP_COLUMN, SYMBOL_COLUMN, TIME_COLUMN, role_of, says
 from hmmviz.files.source import Source, read_bytes
 from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.table import TableName
@@ -70,6 +70,9 @@ def _add_sheet(tables: Tables, sheet: Sheet, has_others: bool, choices: Choices)
     if matrix := edge_matrix(sheet, choices):
         tables.matrices.append(Titled(matrix, quoted(sheet.name or "edges"), role_of(sheet.name)))
         return
+    if has_others and _holds_observations(sheet):
+        choices.note(f"Skipped {quoted(sheet.name)}, which holds observations.")
+        return
     found = blocks_of(sheet, choices)
     for kind, names in found.names.items():
         # With a name twice, a list of “observations” is data.
@@ -83,14 +86,19 @@ def _add_sheet(tables: Tables, sheet: Sheet, has_others: bool, choices: Choices)
         tables.matrices.append(_titled(block, sheet.name if len(found.blocks) == 1 else "", choices))
 
 
+def _holds_observations(sheet: Sheet) -> bool:
+    header = sheet.rows[sheet.rows.filled > 0].row(0)
+    is_ordered = any(says(TIME_COLUMN, label) or says(GROUP_COLUMN, label) for label in header)
+    return is_ordered and any(says(SYMBOL_COLUMN, label) for label in header) and not role_of(sheet.name)
+
+
 def _titled(block: Block, sheet_name: str, choices: Choices) -> Titled:
     matrix, corner = matrix_of(block, choices)
     # The corner of a table of transitions may well say “start state”.
     titles = [*(line.text for line in reversed(block.above)), sheet_name, corner if len(corner) > 1 else ""]
     is_vector = 1 in (matrix.height, matrix.width)
     telling = [title for title in titles if role_of(title) and (is_vector or role_of(title) != "initial")]
-    if skipped := [quoted(line.text) for line in block.above if line.text not in telling[:1]]:
-        choices.note(f"Skipped {listed(skipped, 3)}, above the table.")
+    skip_lines([line for line in block.above if line.text not in telling[:1]], "above", choices)
     if telling:
         return Titled(matrix, quoted(telling[0]), role_of(telling[0]), corner)
     place = quoted(sheet_name) if sheet_name else f"the table at line {(block.header or block.body[0]).number}"

@@ -18,10 +18,12 @@ GROUP_COLUMN = _words(
     r"|episode|subj|person|individual|trajectory|game)s? ?(id|name|number|no)?|(.* )?id"
 )
 TIME_COLUMN = _words(
-    r"t|n|i|no|nr|idx|index|row|time ?(step|stamp)?|step|position|pos|trial|period|date ?(time)?|year|quarter|month"
-    r"|week|day|hour|unnamed \d+"
+    r"t|n|i|no|nr|idx|index|row ?(names)?|time ?(step|stamp)?|step|position|pos|trial|period|date ?(time)?|year"
+    r"|quarter|month|week|day|hour|unnamed \d+"
 )
 RISING_COLUMN = _words(r"t|time ?(step|stamp)?|step|position|pos|date ?(time)?|year")
+ROW_NUMBER_COLUMN = _words(r"|idx|index|row ?(names)?|unnamed \d+")
+TALLY_COLUMN = _words(r"counts?|freq(uency)?")
 COUNT_COLUMN = _words(r"(.* )?(counts?|cases|events)|n|num(ber)? .*")
 # What R and MATLAB call a column that has no name.
 DEFAULT_COLUMN = _words(r"x|v1|var1")

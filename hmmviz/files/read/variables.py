@@ -6,15 +6,24 @@ from collections.abc import Iterator
 from hmmviz.files.read.labels import is_number
 from hmmviz.files.read.literals import Group, Statement, Value, statements
 from hmmviz.files.read.rows import Rows, Sheet
+from hmmviz.files.read.titles import role_of
 from hmmviz.model.errors import InputError, quoted
 
 Cells = list[list[str]]
+
+LONGEST_CHANGE = 300
 
 _ASSIGNMENT = re.compile(r"^ *[^\W\d][\w.$]* *(=|<-)\s*([\w.]+\(|[\[({])", re.MULTILINE)
 _BARE = re.compile(r"([\w.]*(array|matrix|tensor|rbind|cbind)\(|c\(|[\[{]).*[\])}];?", re.DOTALL)
 _PRINTED_TITLE = re.compile(r"^(?:# )?([^\W\d][\w ]{0,60}):?(?=\s{0,9}(array\()?\[[\[ \d.])", re.MULTILINE)
 _MATLAB_ROWS = re.compile(r"[\d\s.,;/e-]+")
 _NUMBER_PAIR = re.compile(r"\d +[\d.]|\.\d+, *[\d.]")
+_CHANGE = re.compile(
+    r"(?<![\w.])([\w.]+)(?:[\[(][^][()]*[\])])+ *(?:[-+*/]?=(?!=)|<-)|(?:fill_diagonal|copyto|shuffle)\( *([\w.]+)"
+)
+_GENERATORS = ("rep", "repmat", "full", "ones", "eye", "identity", "diag", "tile", "rand", "dirichlet")
+# The order of the arguments in R's package HMM.
+_INIT_HMM = ("States", "Symbols", "startProbs", "transProbs", "emissionProbs")
 _CONTAINERS = ("", "c", "list", "tuple", "dict", "factor", "rbind")
 _WRAPPERS = ("array", "asarray", "matrix", "mat", "tensor", "DataFrame", "Series", "Matrix")
 _SCALARS = ("float64", "float32", "int64", "int32", "str_")
@@ -47,7 +56,7 @@ def code_sheets(code: str) -> tuple[list[Sheet], list[str]]:
             sheets.pop(statement.name, None)
         elif statement.first_word in variables or statement.first_word.rpartition(".")[0] in variables:
             if statement.name or statement.value is None:
-                raise _may_change(statement.first_word, statement)
+                raise _may_change(statement.first_word, statement.line)
             continue
         try:
             found = list(_named_cells(statement.name, statement.value, variables))
@@ -62,14 +71,21 @@ def code_sheets(code: str) -> tuple[list[Sheet], list[str]]:
             skipped.append(statement.line)
     if not sheets:
         raise InputError("This seems to be code, but it spells out no table or list. Print the values, and open those.")
+    _refuse_changes(code, variables)
     notes = [f"Skipped code that spells out no table, from line {skipped[0]}."] if skipped else []
     return [Sheet(Rows.of(rows), name) for name, rows in sheets.items()], notes
 
 
-def _may_change(name: str, statement: Statement) -> InputError:
-    return InputError(
-        f"Line {statement.line} may change {quoted(name)}, and code is never run. Print the result, and open that."
-    )
+def _may_change(name: str, line: int) -> InputError:
+    return InputError(f"Line {line} may change {quoted(name)}, and code is never run. Print the result, and open that.")
+
+
+def _refuse_changes(code: str, variables: dict[str, Group]) -> None:
+    """Those that do not start a statement with a variable's name alone."""
+    for number, line in enumerate(code.split("\n"), 1):
+        for change in _CHANGE.finditer(re.split(r"[#%]", line[:LONGEST_CHANGE])[0]):
+            if (name := change[1] or change[2]) in variables:
+                raise _may_change(name, number)
 
 
 def _with_names_given(statement: Statement, variables: dict[str, Group]) -> Statement:
@@ -81,7 +97,7 @@ def _with_names_given(statement: Statement, variables: dict[str, Group]) -> Stat
             continue
         name = known[0]
         if target.function not in _NAMING_CALLS or variables[name].function != "matrix":
-            raise _may_change(name, statement)
+            raise _may_change(name, statement.line)
         variables[name].named[_NAMING_CALLS[target.function]] = statement.value
     return Statement(statement.line, name, name, variables.get(name))
 
@@ -93,8 +109,15 @@ def _named_cells(name: str, value: Value | None, variables: dict[str, Group]) ->
         if value.rows or value.named:
             yield name, _cells(value, variables)
         return
+    if _function(value) in _GENERATORS and role_of(name):
+        raise InputError(f"The values of {quoted(name)} are not spelled out, and code is never run.")
     # A model's constructor, or a dict of its tables.
-    for key, part in value.named.items():
+    named = value.named
+    if _function(value) == "initHMM":
+        named = dict(zip([key for key in _INIT_HMM if key not in named], value.items)) | named
+    elif any(map(_is_list, value.items)) and any(role_of(key) and _is_list(part) for key, part in named.items()):
+        raise InputError(f"Name every argument of {quoted(value.function)}.")
+    for key, part in named.items():
         yield from _named_cells(key, part, variables)
 
 
@@ -193,6 +216,9 @@ def _wrapped_cells(call: Group, variables: dict[str, Group]) -> Cells:
     rows, columns = (None if names in (None, "NULL") else _flat(names or "", variables) for names in labels[:2])
     if _function(call) == "Series":
         rows, columns = None, rows
+    parts = [part for part in content.named.values() if isinstance(part, Group)]
+    if rows and parts and _function(call) == "DataFrame" and not any(part.named for part in parts):
+        rows = ["", *rows]  # The dict's keys are the first row.
     if rows and len(rows) != len(cells):
         raise InputError(f"There are {len(rows)} row names for {len(cells)} rows.")
     if rows:

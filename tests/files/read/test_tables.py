@@ -181,3 +181,85 @@ def test_a_hidden_sheet_is_skipped_with_a_note():
     offer = open_file(saved(book), LUNCH)
     assert offer.work.model.transitions.tolist() == MOVES
     assert "Skipped the hidden sheet “Sheet”." in offer.notes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",Total,a,b\nTotal,20,12,8\na,10,9,1\nb,10,3,7",
+        ",a,b,\na,0.9,0.1,1\nb,0.3,0.7,1",
+        "Row Labels,a,b,(blank),Grand Total\na,9,1,,10\nb,3,7,1,11\n(blank),,,,\nGrand Total,12,8,1,21",
+        "times,from,to\n9,a,a\n1,a,b\n3,b,a\n7,b,b",
+        "from,to,pct,remark\na,a,90,x\na,b,10,y\nb,a,30,z\nb,b,70,w\nTotal,,200,",
+        "a -> a : 0.9\na -> b : 0.1\nb -> a : 0.3\nb -> b : 0.7",
+        "           a      b\n          ___    ___\n\n    a     0.9    0.1\n    b     0.3    0.7",
+        "P = pd.DataFrame({'a': [.9, .3], 'b': [.1, .7]}, index=['a', 'b'])",
+        "to/from,a,b\na,9,3\nb,1,7",
+    ],
+)
+def test_what_stands_around_a_chain_is_no_part_of_it(text):
+    model = loaded(text)
+    assert model.states == ("a", "b")
+    assert model.transitions.tolist() == MOVES
+
+
+@pytest.mark.parametrize(
+    "text", ["2\n0,9 0,1\n0,3 0,7", "P =\n\n  Column 1\n\n  0.9\n  0.3\n\n  Column 2\n\n  0.1\n  0.7\n"]
+)
+def test_a_chain_under_its_size_or_in_parts(text):
+    assert loaded(text).transitions.tolist() == MOVES
+
+
+def test_the_arguments_of_init_hmm_go_by_position():
+    model = loaded(
+        'hmm = initHMM(c("a", "b"), c("x", "y"), c(.2, .8), matrix(c(.9, .3, .1, .7), 2), matrix(c(1, .4, 0, .6), 2))'
+    )
+    assert (model.states, model.symbols) == (("a", "b"), ("x", "y"))
+    assert model.initial.tolist() == [0.2, 0.8]
+    assert model.transitions.tolist() == MOVES
+    assert model.emissions.tolist() == [[1, 0], [0.4, 0.6]]
+
+
+def test_a_sheet_of_observations_beside_the_model_is_skipped():
+    book = openpyxl.Workbook()
+    for row in MOVES:
+        book.active.append(row)
+    observations = book.create_sheet("Data")
+    for row in (["day", "obs"], [1, "x"], [2, "y"]):
+        observations.append(row)
+    assert load_model(saved(book)).transitions.tolist() == MOVES
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (",a,b\na,90,30\nb,10,70", "columns of the transitions sum to 100"),
+        ("next,a,b\na,9,3\nb,1,7", "may head the rows or the columns"),
+        ("9,1,10\n3,7,10\n12,8,20", "The last column is the sum"),
+        ("Start state: b\n,a,b\na,0.9,0.1\nb,0.3,0.7", "Line 1 gives the start in words"),
+        (",a,b\na,0.9,0.1\nb,0.3,0.7\n\nStart in b", "Line 5 gives the start in words"),
+    ],
+)
+def test_open_goes_on_where_the_library_doubts(text, cause):
+    with pytest.raises(InputError, match=cause):
+        load_model(text.encode())
+    assert open_file(text.encode(), LUNCH).work.model.transitions.tolist() == MOVES
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("P = [.9 .1; .3 .7];\nP(1,:) = [.5 .5];", "Line 2 may change “P”"),
+        ("P = np.array([[.9, .1], [.3, .7]])\nnp.fill_diagonal(P, 0)", "Line 2 may change “P”"),
+        ("P = [[.9, .1], [.3, .7]]\nfor i in range(2): P[i] = [.5, .5]", "Line 2 may change “P”"),
+        ("A = np.array([[.9, .1], [.3, .7]])\nB = np.full((2, 3), 1/3)", "“B” are not spelled out"),
+        ("m = Model([.2, .8], transitions=[[.9, .1], [.3, .7]])", "Name every argument"),
+        ("Start\na,0.2\nb,0.8\n\nfrom,to,p\na,b,1\nb,a,1", "numbers above a list of steps"),
+        ("from,to,men,women\na,b,3,4\nb,a,1,2", "could be in “men” or “women”"),
+    ],
+)
+def test_numbers_that_would_be_lost_are_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        load_model(text.encode())
+    with pytest.raises(InputError, match=cause):
+        open_file(text.encode(), LUNCH)
