@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
 from hmmviz.files.read.choices import Choices
-from hmmviz.files.read.labels import GAPS, counts_up, is_date, is_number, is_numbering, is_total
+from hmmviz.files.read.labels import GAPS, are_years, counts_up, is_date, is_number, is_numbering, is_total
 from hmmviz.files.read.printouts import refuse_cut_short
 from hmmviz.files.read.rows import Rows, Sheet
 from hmmviz.files.read.titles import TIME_COLUMN, names_a_column, says
@@ -26,10 +26,14 @@ MOST_TITLES = 12
 LONGEST_HEAD = 10_000
 
 FIRST_LINES = {"header": "A header", "title": "A title", "data": "Data"}
+LAST_LINES = {"footer": "A footer", "data": "Data"}
 EMPTY_LINES = {"gap": "Missing values", "break": "The end of a sequence", "skip": "Nothing"}
 
 _LENGTH = re.compile(r"[TNL] ?= ?\d+")
 _SUMMARY = re.compile(r"mean|average|median", re.IGNORECASE)
+# These may be names too, so they are footers only under a column of times.
+_STATISTIC = re.compile(r"(avg|s\.?d|std|st\w*\.? ?dev\w*|var(iance)?|(min|max)(imum)?|count|n)[.:]?", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
 _UNIT = re.compile(r"|-|[(\[].*[)\]]")
 
 
@@ -67,6 +71,8 @@ class Columns:
         cells = self.samples[position]
         if says(TIME_COLUMN, self.label(position)) or all(map(is_date, cells)):
             return True
+        if position == 0 and len(self.samples) > 1 and len(set(cells)) == len(cells) and are_years(cells):
+            return True
         is_row_name = position == 0 and len(self.header) > 1 and not self.label(0)
         return is_row_name or (len(cells) > 2 and counts_up(cells) and not self.label(position))
 
@@ -93,6 +99,9 @@ def columns_of(sheet: Sheet, is_value: IsValue, choices: Choices, names: Sequenc
         raise InputError("The file holds no observations.")
     if sheet.is_worksheet:
         rows = rows.without_columns(next(column for column in range(rows.width) if any(rows.column(column))))
+    if sheet.delimiter != " " and _lies_on_its_side(rows[rows.filled > 0], is_value):
+        rows = rows[rows.filled > 0].transposed()
+        choices.note("Read along the row.")
     filled = np.flatnonzero(rows.filled)
     head = [_trimmed(row[:MOST_COLUMNS]) for row in rows[filled[: MOST_TITLES + SAMPLE]]]
     has_gap_after = np.diff(filled[: MOST_TITLES + 1], append=filled[-1]) > 1
@@ -120,10 +129,28 @@ def columns_of(sheet: Sheet, is_value: IsValue, choices: Choices, names: Sequenc
             choices.note(f"Skipped the units, {_shown(head[titles + 1], sheet)}.")
             top = filled[titles + 1] + 1
     else:
+        if head[0] == ["0"] and len(head) > 1 and not titles:
+            choices.note("Took the first line, “0”, for data. pandas writes it too, as a header.")
         # Gaps before the first value keep their places too.
         while top and _is_written_gap(rows[top - 1 : top], sheet)[0]:
             top -= 1
-    return _without_footer(Columns(sheet, header, rows[top:]), is_value, choices)
+    columns = _without_footer(Columns(sheet, header, rows[top:]), is_value, choices)
+    return _without_timeless_end(columns, choices)
+
+
+def _lies_on_its_side(rows: Rows, is_value: IsValue) -> bool:
+    """A row of values after its label, or under a row of times."""
+    if len(rows) > 2 or rows.widths.min() < 4 or rows.widths.min() < rows.width:
+        return False
+    label, *values = rows.row(len(rows) - 1)[:SAMPLE]
+    has_label = len(label) > 2 and label[0].isalpha() and label not in GAPS and not is_value(label)
+    if len(rows) == 1:
+        are_numbers = all(is_number(cell) or cell in GAPS for cell in values)
+        return has_label and (are_numbers or (names_a_column(label) and any(map(is_value, values))))
+    corner, *times = rows.row(0)[:SAMPLE]
+    if has_label:
+        return says(TIME_COLUMN, corner) and (counts_up(times) or are_years(times) or all(map(is_date, times)))
+    return counts_up([corner, *times]) and are_years([corner, *times])
 
 
 def _shown(row: list[str], sheet: Sheet) -> str:
@@ -244,6 +271,27 @@ def _without_footer(columns: Columns, is_value: IsValue, choices: Choices) -> Co
     if not len(used):
         raise InputError("The file holds no observations.")
     return replace(columns, rows=rows[: used[-1] + 1])
+
+
+def _without_timeless_end(columns: Columns, choices: Choices) -> Columns:
+    """Under a column of times, last rows without one hold a total or statistics."""
+    rows = columns.filled_rows
+    labels = rows[-MOST_TITLES:].column(0)
+    count = len(list(takewhile(lambda label: not _DIGIT.search(label), reversed(labels))))
+    if not 0 < count < len(labels) - 1 or not any(map(is_number, rows.row(len(rows) - count))):
+        return columns
+    above = replace(columns, rows=columns.rows[: np.flatnonzero(columns.rows.filled)[-count - 1] + 1])
+    times = above.samples.get(0, [""])
+    if len(above.samples) < 2 or not all(map(_DIGIT.search, times)) or not above.is_time(0):
+        return columns
+    doubt = f"Line {rows.lines[-count]} has no time, so it may be a total. Give it one, or remove it."
+    if all(is_total(label) or _SUMMARY.fullmatch(label) or _STATISTIC.fullmatch(label) for label in labels[-count:]):
+        doubt = ""
+    shown = listed([_shown(row, columns.sheet) for row in rows[-count:]], 3)
+    if choices.ask("footer", f"The end, {shown}, is", LAST_LINES, doubt=doubt) == "data":
+        return columns
+    choices.note(f"Skipped {shown}, below the data.")
+    return above
 
 
 def without_empty_lines(columns: Columns, best: str, may_break: bool, choices: Choices) -> tuple[Rows, np.ndarray]:

@@ -1,6 +1,7 @@
 """Lines of text into cells: CSV, TSV, and tables set out with semicolons, bars or spaces."""
 
 import csv
+import io
 import re
 from collections.abc import Collection, Iterator
 from itertools import islice, repeat
@@ -18,6 +19,8 @@ SAMPLE_WIDTH = 2000
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"[-−]?\d+,\d+(e[-+]?\d+)?%?", re.IGNORECASE)
 _ONLY_A_DECIMAL = re.compile(r"0,.*|[-−].*|.*%")
+_WHOLE_NUMBER = re.compile(r"[-−]?\d+")
+_NUMBERED_NAME = re.compile(r"[^\W\d][\w.]*")
 _COMMENT = re.compile(r"# (?![^,;\t]*[,;\t][\d.]+\b).*")
 _GUARD = re.compile(r"^'(?='*[=+\-@])")
 
@@ -52,8 +55,11 @@ def _has_decimal_commas(sample: list[str]) -> bool:
         return False
     if any(line.count(",") > 1 for line in sample):
         return True
-    if "," not in sample[0] and not sample[0][-1].isdigit():
+    first, *rest = sample
+    if "," not in first and (not first[-1].isdigit() or _NUMBERED_NAME.fullmatch(first)):
         return True  # The header names one column.
+    if any(map(_WHOLE_NUMBER.fullmatch, rest)) and not any(" " in line for line in rest):
+        return True  # A spreadsheet writes 13,0 as 13.
     is_matrix = len(words) > 1 and {"0,0", "0,1", "1,0"}.issuperset(words)
     return not is_matrix and all(map(_ONLY_A_DECIMAL.fullmatch, words))
 
@@ -84,11 +90,11 @@ def _with_quotes(lines: list[str], mark: str) -> Rows | None:
         return None
     if mark != " " and '" ' in text:
         text = re.sub(rf'(?<!")" +(?=[{mark}]|$)', '"', text, flags=re.MULTILINE)
-    reader = csv.reader(text.split("\n"), delimiter=mark, skipinitialspace=True, strict=True)
+    reader = csv.reader(io.StringIO(text + "\n"), delimiter=mark, skipinitialspace=True, strict=True)
 
     def numbered() -> Iterator[tuple[int, list[str]]]:
         for row in reader:
-            yield reader.line_num, list(map(str.strip, row))
+            yield reader.line_num, [cell.strip().replace("\n", " ") for cell in row]
 
     try:
         return Rows.of(numbered())

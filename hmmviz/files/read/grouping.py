@@ -12,7 +12,7 @@ from hmmviz.files.read.columns import Columns, without_empty_lines
 from hmmviz.files.read.rows import Rows
 from hmmviz.files.read.symbols import Passage
 from hmmviz.files.read.times import in_time_order
-from hmmviz.files.read.titles import GROUP_COLUMN, RISING_COLUMN, STATE_COLUMN
+from hmmviz.files.read.titles import GROUP_COLUMN, RISING_COLUMN, STATE_COLUMN, TALLY_COLUMN
 from hmmviz.model.limits import check_sequence_count
 
 WHOLE = "none"
@@ -58,6 +58,10 @@ def _repeats(cells: Sequence[Hashable]) -> bool:
 def column_passages(columns: Columns, observed: int, truth: int | None, choices: Choices) -> list[Passage]:
     group = group_column(columns, observed, truth)
     clocks = [position for position in filter(columns.is_time, columns.samples) if position not in (observed, group)]
+    tallies = [position for position in columns.headed(TALLY_COLUMN) if position != observed]
+    if tallies and group is None and not clocks and not _repeats(columns.samples[observed]):
+        choices.doubt(f"The column {columns.name(tallies[0])} counts each symbol, which does not give their order.")
+        choices.note(f"Skipped {columns.name(tallies[0])}: each row is one observation.")
     meaning = ""
     if group is not None or clocks:
         meaning = "skip"
@@ -81,6 +85,8 @@ def split_rows(
     split = choices.ask("split", "Split into sequences", options, best, doubt)
 
     names: list[str] = []
+    if split == str(roles.group):
+        follows_break = follows_break | _inner_breaks(columns, rows, roles, choices)
     numbers = np.cumsum(follows_break | restarts if split == RESTARTS else follows_break)
     if split not in (WHOLE, RESTARTS):
         names, members = _members(rows.column(int(split)))
@@ -123,6 +129,22 @@ def _likeliest_split(
     if len(options) > 1 and _repeats(times) and not has_breaks:
         return list(options)[1], _SAME_TIMES
     return WHOLE, ""
+
+
+def _inner_breaks(columns: Columns, rows: Rows, roles: Roles, choices: Choices) -> np.ndarray:
+    """Where a second id changes, as the session does within a subject. One that comes and goes names no sequences."""
+    breaks = np.zeros(len(rows), bool)
+    for position in columns.headed(GROUP_COLUMN):
+        if roles.group is None or position in (roles.observed, roles.group, *roles.clocks):
+            continue
+        outer = _members(rows.column(roles.group))[1]
+        pairs = outer * len(rows) + _members(rows.column(position))[1]
+        changes = np.diff(pairs, prepend=pairs[0]) != 0
+        runs = len(np.unique(pairs))
+        if changes.sum() + 1 == runs > len(np.unique(outer)) and 3 * runs <= 2 * len(rows):
+            choices.note(f"Began a new sequence where {columns.name(position)} changes.")
+            breaks |= changes
+    return breaks
 
 
 def _restarts(rows: Rows, clock: int) -> np.ndarray:

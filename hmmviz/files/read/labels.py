@@ -13,6 +13,7 @@ GAPS = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "np
 # Nearly every number is one of these, and needs no parsing to tell.
 PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?(e[-+][0-9]{1,2})?")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
+_YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
 _DATE = re.compile(rf"\d+([-/.])\d\d?\1\d+([ T]\d.*)?|\d\d?[-.] ?{_MONTH}|{_MONTH}-\d\d", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand |row |column |col )?(totals?|sums?|all|σ|∑|gesamt|summe):?", re.IGNORECASE)
@@ -43,6 +44,12 @@ def counts_up(cells: Sequence[str]) -> bool:
     if not first.isdecimal() or len(first) > 9:
         return False
     return all(plain_label(cell) == str(number) for number, cell in enumerate(cells, int(first)))
+
+
+def are_years(cells: Sequence[str]) -> bool:
+    """Whether these are years, in order or newest first."""
+    is_ordered = sorted(cells) in (list(cells), list(cells[::-1]))
+    return len(set(cells)) > 1 and all(map(_YEAR.fullmatch, cells)) and is_ordered
 
 
 def plain_label(label: str) -> str:

@@ -61,6 +61,10 @@ class Rows:
     def column(self, position: int) -> list[str]:
         return self.cells[np.where(self.widths > position, self.starts + position, -1)].tolist()
 
+    def transposed(self) -> "Rows":
+        """Each column as a row, on the line of the last one."""
+        return Rows.of((self.lines[-1], column) for column in zip(*self))
+
     def without_columns(self, count: int) -> "Rows":
         """Without the first columns, which must be empty."""
         return replace(self, starts=self.starts + count, widths=np.maximum(self.widths - count, 0))

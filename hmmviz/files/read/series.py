@@ -2,18 +2,26 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 
 import numpy as np
 
 from hmmviz.files.read.choices import Choices
-from hmmviz.files.read.columns import SAMPLE, Columns, IsValue, chosen_sheet, columns_of, without_empty_lines
+from hmmviz.files.read.columns import (
+    LAST_LINES,
+    SAMPLE,
+    Columns,
+    IsValue,
+    chosen_sheet,
+    columns_of,
+    without_empty_lines,
+)
 from hmmviz.files.read.grouping import Roles, group_column, split_rows
 from hmmviz.files.read.labels import GAPS, counts_up, is_number
 from hmmviz.files.read.rows import Rows, Sheet
 from hmmviz.files.read.sheets import sheets_of, text_of
-from hmmviz.files.read.titles import GROUP_COLUMN, RISING_COLUMN, STATE_COLUMN
+from hmmviz.files.read.titles import GROUP_COLUMN, RISING_COLUMN, ROW_NUMBER_COLUMN, STATE_COLUMN
 from hmmviz.files.source import Source, read_bytes
 from hmmviz.model.errors import InputError, quoted
 from hmmviz.model.limits import MAX_MAGNITUDE, check_length
@@ -23,6 +31,7 @@ from hmmviz.text.document import counted, listed
 DECIMAL_MARKS = {".": "A point: 1,234.5", ",": "A comma: 1.234,5"}
 
 _GROUPED = {mark: re.compile(rf"[-−+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
+_MARKED_NUMBER = re.compile(r"[-−+]?\d[\d.,]*\d")
 _GROUPING_SPACE = re.compile(r"(?<=\d)[ \u00a0\u202f'](?=\d{3}(\D|$))")
 
 
@@ -45,9 +54,10 @@ def read_series(path: Source, column: str | int | None = None) -> Series:
 
 
 def is_amount(cell: str) -> bool:
-    return is_number(cell) or bool(
-        re.fullmatch(r"[-−+]?\d[\d.,\u00a0\u202f']*\d", cell) and len(re.findall(r"\.\d\d?\.", cell)) == 0
-    )
+    """A number, perhaps with marks for thousands. `1.2.2020` is a date."""
+    if is_number(cell):
+        return True
+    return bool(_MARKED_NUMBER.fullmatch(_GROUPING_SPACE.sub("", cell))) and not re.search(r"\.\d\d?\.", cell)
 
 
 def _mostly_numbers(cells: list[str]) -> bool:
@@ -64,7 +74,7 @@ def series_in(sheets: Sequence[Sheet], choices: Choices, column: str | int | Non
     sheet = chosen_sheet(sheets, merit, choices)
     columns = columns_of(sheet, _value_test(sheet), choices)
     if column is None and _runs_along_lines(columns):
-        rows = columns.filled_rows
+        rows = _without_closing_marks(columns.filled_rows)
         cells = [cell for row in rows for cell in row]
         return [Series(_numbers(cells, np.repeat(rows.lines, rows.widths), sheet, choices))]
     _check_rectangle(columns)
@@ -79,6 +89,8 @@ def series_in(sheets: Sequence[Sheet], choices: Choices, column: str | int | Non
     # All at once, since the decimal mark is the whole column's.
     cells = [cell for _, part in parts for cell in part.column(position)]
     values = _numbers(cells, np.concatenate([part.lines for _, part in parts]), sheet, choices)
+    if sheet.is_worksheet and len(columns.samples) == 1:
+        values = _without_sum(values, choices)
     pieces = np.split(values, np.cumsum([len(part) for _, part in parts]))
     header = "" if columns.label(position) == "0" else columns.label(position)
     return [
@@ -87,11 +99,30 @@ def series_in(sheets: Sequence[Sheet], choices: Choices, column: str | int | Non
     ]
 
 
+def _without_sum(values: np.ndarray, choices: Choices) -> np.ndarray:
+    """A spreadsheet's AutoSum puts one under the column, with no label."""
+    present = np.flatnonzero(~np.isnan(values))
+    terms = values[present[:-1]]
+    if np.count_nonzero(terms) < 3 or not np.isclose(terms.sum(), values[-1], rtol=1e-12, atol=0):
+        return values
+    doubt = "The last number is the sum of the others. Remove it, or add a column of times."
+    if choices.ask("footer", "The last number, the sum of the others, is", LAST_LINES, doubt=doubt) == "data":
+        return values
+    choices.note("Skipped the last number, which is the sum of the others.")
+    return values[: present[-2] + 1]
+
+
 def _runs_along_lines(columns: Columns) -> bool:
     """One line of numbers, or such a line wrapped, so that only the last is short."""
     *full, last = columns.filled_rows.widths[-SAMPLE:].tolist()
     is_wrapped = len(set(full)) == 1 and full[0] > max(last, 3) and not _time_columns(columns)
     return not columns.header and (not full or is_wrapped)
+
+
+def _without_closing_marks(rows: Rows) -> Rows:
+    """A list that is wrapped after its commas has no gap at the end of each line."""
+    is_open = rows.cells[rows.starts + rows.widths - 1] == ""
+    return replace(rows, widths=rows.widths - is_open) if len(rows) > 1 and is_open[:-1].all() else rows
 
 
 def _value_test(sheet: Sheet) -> IsValue:
@@ -122,8 +153,7 @@ def _time_columns(columns: Columns) -> list[int]:
             return True
         if position or len(set(cells)) < len(cells):
             return False
-        are_years = all(re.fullmatch(r"1[5-9]\d\d|20\d\d", cell) for cell in cells) and cells == sorted(cells)
-        return are_years or not _mostly_numbers(cells) or (len(cells) > 2 and counts_up(cells))
+        return not _mostly_numbers(cells) or (len(cells) > 2 and counts_up(cells))
 
     if len(columns.samples) == 1:
         return []
@@ -140,6 +170,9 @@ def _value_column(columns: Columns, clocks: list[int], choices: Choices) -> int:
         candidates = [
             place for place in numeric if not (place in headed_as_times and counts_up(columns.samples[place]))
         ]
+    elif not candidates and len(clocks) > 1:
+        # Beside the trial's number, “time” is what was measured.
+        candidates = [place for place in numeric if columns.label(place).casefold() == "time" and place == clocks[-1]]
     if not candidates:
         raise InputError("The file has no column of numbers, other than for times or names.")
     names = {str(position): columns.name(position) for position in candidates}
@@ -157,7 +190,8 @@ def _named_column(columns: Columns, column: str | int) -> int:
 
 def _times(columns: Columns, rows: Rows, clocks: list[int]) -> tuple[str, ...] | None:
     """Row numbers that pandas or R added say nothing."""
-    telling = [clock for clock in clocks if columns.label(clock) or columns.samples[clock][0] not in ("0", "1")]
+    row_numbers = [clock for clock in columns.headed(ROW_NUMBER_COLUMN) if columns.samples[clock][0] in ("0", "1")]
+    telling = [clock for clock in clocks if clock not in row_numbers]
     if not telling:
         return None
     return tuple(map(" ".join, zip(*(rows.column(clock) for clock in telling))))
