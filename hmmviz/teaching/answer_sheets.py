@@ -96,7 +96,7 @@ def marked_sheet(model: Model, task: str, batch: Batch | None, answers: Mapping[
 def _check_length(model: Model, batch: Batch | None) -> None:
     if batch is None:
         raise InputError("There are no observations. Type some above, or take a problem from Exercises.")
-    advice = "Shorten the observations above, or take a problem from Exercises."
+    advice = "Take the first few observations, or a problem from Exercises."
     check_markable(as_hmm(model), len(batch.rows), advice)
 
 
