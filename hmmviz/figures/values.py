@@ -24,6 +24,7 @@ MARGIN = {"l": 10, "r": 10, "t": 6, "b": 22, "autoexpand": False}
 WIDTH_FOR_A_SCALE = 520
 SCALE_WIDTH = 58
 HANDLE_REACH = 11
+KEY_INSET = 14
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -104,6 +105,7 @@ class ValuesChart:
         is_left = self.reach.share(self.mixture.mean) > 0.5
         side = "left" if is_left else "right"
         place = {"xref": "paper", "yref": "paper", "x": 0 if is_left else 1, "y": 1, "xanchor": side, "yanchor": "top"}
+        place["xshift"] = KEY_INSET if is_left else 0
         font = {"size": SMALL_TEXT - 1, "color": MUTED}
         return {"text": "<br>".join([*lines, "╌ all states"]), "align": side, "showarrow": False, "font": font, **place}
 
@@ -125,7 +127,7 @@ class ValuesChart:
     def _handles(self, marks: dict[str, Any]) -> Trace:
         family = self.mixture.family
         is_centre = marks["kind"] == "centre"
-        what, amounts = ("mean", family.centres) if is_centre else ("sd", family.spreads)
+        texts = [f"mean {family.shown(n, 0)}" if is_centre else f"sd {show(family.spreads[n])}" for n in self.states]
         outline = {"color": [self.colours[state] for state in self.states], "width": 2}
         return {
             "type": "scatter",
@@ -138,7 +140,7 @@ class ValuesChart:
                 "color": PAPER,
                 "line": outline,
             },
-            "hovertext": [f"{literal(self.names[state])}: {what} {show(amounts[state])}" for state in self.states],
+            "hovertext": [f"{literal(self.names[state])}: {text}" for state, text in zip(self.states, texts)],
             "hoverinfo": "text",
             "cliponaxis": False,
         }

@@ -9,6 +9,7 @@ from hmmviz.model.emissions.numeric import NumericFamily
 from hmmviz.model.measurements import number_text
 from hmmviz.model.models import Model
 from hmmviz.model.table import Entry
+from hmmviz.text.numbers import MOST_DIGITS, show_beside
 
 # A range takes in this many sds on each side of every state's mean.
 REACH = 3
@@ -46,6 +47,10 @@ class Range(NamedTuple):
     def short(self, value: float, more_places: int = 0) -> str:
         """The nearest short decimal within the range."""
         return number_text(min(max(round(value, self.places + more_places), self.low), self.high) + 0.0)
+
+    def shown(self, value: float, digits: int = MOST_DIGITS) -> str:
+        """With the digits that tell it from others in the range."""
+        return show_beside(value, self.width / FEWEST_STEPS, digits)
 
     def widened(self) -> "Range":
         tick = STEPS_A_TICK * 10.0**-self.places

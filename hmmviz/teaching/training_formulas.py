@@ -41,13 +41,15 @@ class Reestimate:
         name = f"{self.before.name_of(entry)} = "
         values = family.lookup(self.data.rows).values
         weights = self.counts.emissions[entry.row]
-        total = Braced([show(weights.sum())], "Σ weight")
+        digits = family.digits_of(entry.row, entry.column)
+        total = Braced([show(weights.sum(), digits)], "Σ weight")
         number = family.numbers[entry.row, entry.column]
-        result = strong(show(number))
+        result = strong(show(number, digits))
         if number == family.floors(values).get(parameter.name):
             return Formula([name, Braced([result], "the floor: a thousandth of the data's sd")])
         if not parameter.is_spread:
-            return Formula([name, Braced([show(weights @ values)], "Σ weight × value"), " / ", total, " = ", result])
+            weighted = Braced([show(weights @ values, digits)], "Σ weight × value")
+            return Formula([name, weighted, " / ", total, " = ", result])
         squares = weights @ (values - family.centres[entry.row]) ** 2
         spread = Braced([show(squares)], "Σ weight × (value − mean)²")
         if not squares:

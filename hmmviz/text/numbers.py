@@ -8,6 +8,8 @@ from fractions import Fraction
 from functools import lru_cache
 
 MOST_DIGITS = 6
+# More would be the noise of floats.
+SURE_DIGITS = 12
 READABLE_FRACTION = 10**12
 NEGLIGIBLE = 1e-12
 NEARLY_ZERO = "≈0"
@@ -67,6 +69,19 @@ def show(value: Fraction | float, digits: int = MOST_DIGITS) -> str:
     return _rounded(float(value), exponent=0, digits=digits)
 
 
+def digits_beside(value: float, spread: float, digits: int = MOST_DIGITS) -> int:
+    """So many significant digits, or as many more as reach the spread's second: 1013.25 ± 0.4 needs six."""
+    if not (0 < abs(value) < math.inf and 0 < spread < math.inf):
+        return digits
+    needed = math.floor(math.log10(abs(value))) - math.floor(math.log10(spread)) + 2
+    return min(max(digits, needed), SURE_DIGITS)
+
+
+def show_beside(value: float, spread: float, digits: int = MOST_DIGITS) -> str:
+    """A value whose like are about `spread` apart, which may be far less than their size."""
+    return show(value, digits_beside(value, spread, digits))
+
+
 def is_negligible(probability: Fraction | float) -> bool:
     """Training leaves such remains where it means 0. They are not 0, since a path may still use them."""
     return 0 < probability < NEGLIGIBLE
@@ -118,24 +133,24 @@ def _stays_a_fraction(value: Fraction) -> bool:
     return value.denominator < _SIMPLE_DENOMINATOR and decimal_places(value) is None
 
 
-def shortened(value: Fraction | float, characters: int) -> str:
+def shortened(value: Fraction | float, characters: int, most_digits: int = MOST_DIGITS) -> str:
     """The value with as many significant digits as fit in so many characters. `1/6` stays a fraction if it fits.
 
     It is never cut: if not even one digit fits, the text is too long. Only 0 reads 0, and nothing below 1 reads 1.
     """
     texts = []
-    for text in _spellings(value):
+    for text in _spellings(value, most_digits):
         if len(text) <= characters:
             return text
         texts.append(text)
     return min(texts, key=len)
 
 
-def _spellings(value: Fraction | float) -> Iterator[str]:
+def _spellings(value: Fraction | float, most_digits: int) -> Iterator[str]:
     """From the most exact to the least."""
     if isinstance(value, Fraction) and _stays_a_fraction(value):
         yield str(value)
-    for digits in range(MOST_DIGITS, 0, -1):
+    for digits in range(most_digits, 0, -1):
         text = show(value, digits)
         if text == "1" and value < 1:
             yield "0." + "9" * digits

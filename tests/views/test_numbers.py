@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 
 import numpy as np
@@ -12,6 +13,7 @@ from scipy import optimize, stats
 from hmmviz import GaussianHMM, PoissonHMM, example
 from hmmviz.model.work import Work
 from tests.series import EARTHQUAKES, GROWTH, NILE, WAITING
+from tests.ui.screen import Screen
 from tests.views.everywhere import FURTHER_IN, TABS
 from tests.views.tab import Tab, number_in, work_of
 
@@ -210,3 +212,18 @@ def test_every_tab_of_an_odd_model(name):
             tab.space.settings = dict(settings)
             tab.go_to(page).draw()
             assert not tab.message or view == "what-if compare", view
+
+
+def test_values_that_are_large_beside_their_spread_keep_the_digits_that_tell_them_apart():
+    model = GaussianHMM("ab", [0.5, 0.5], [[0.9, 0.1], [0.2, 0.8]], [101324.6123456, 101325.2], [0.1, 0.2])
+    work = work_of(model, "101324.55 101325.31")
+    assert model.label(101324.55) == "101324.55"
+    tab = Tab(work)
+    assert "mean 101324.61," in tab.panel("values").alt
+    assert '"0,0": "101324.61"' in json.dumps(Screen(work).data)
+    assert tab.go_to("simulate").grid("summary")["b"]["Exact mean"] == "101325.2"
+    tab.go_to("what-if").focus("emissions", "a", "Mean")
+    assert "highest near 101324.5" in tab.text("flips")
+    assert all(len(set(values.split(" to "))) == 2 for values in tab.grid("flips"))
+    _, *columns = next(iter(tab.show("Two cells").panel("landscape").table()))
+    assert len(set(columns)) == len(columns)

@@ -10,6 +10,7 @@ import numpy as np
 from hmmviz.model.containers import is_absent
 from hmmviz.model.emissions.family import Estimate, Lookup
 from hmmviz.model.errors import InputError, ModelError, all_quoted, quoted
+from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import MAX_MAGNITUDE
 from hmmviz.model.measurements import number_text, read_numbers, refuse_first
 from hmmviz.model.names import MISSING
@@ -18,13 +19,12 @@ from hmmviz.model.positions import CODE
 from hmmviz.model.probability import parse_number
 from hmmviz.model.table import Table, TableName, read_only
 from hmmviz.model.table_input import by_position
-from hmmviz.text.numbers import MOST_DIGITS, show
+from hmmviz.text.numbers import MOST_DIGITS, SURE_DIGITS, digits_beside, show
 
 # Without data, a random start is fitted to this many of each state's own values.
 TYPICAL_VALUES = 50
 # How much a random start's state weighs the data outside its own stretch.
 BACKGROUND_WEIGHT = 0.02
-WHOLE_DIGITS = 12
 SPREAD_POINTS = 1000
 
 
@@ -101,6 +101,17 @@ class NumericFamily(ABC):
         states = enumerate(self.is_silent.tolist())
         return np.array([np.nan if is_silent else self.quantiles(state, shares).std() for state, is_silent in states])
 
+    @lazy
+    def _narrowest(self) -> float:
+        return float(np.nanmin(self.spreads))
+
+    def digits_of(self, state: int, column: int, digits: int = MOST_DIGITS) -> int:
+        """For a parameter. A mean that is large beside its sd needs more."""
+        return digits_beside(self.centres[state], self.spreads[state], digits) if column == 0 else digits
+
+    def shown(self, state: int, column: int, digits: int = MOST_DIGITS) -> str:
+        return show(self.numbers[state, column], self.digits_of(state, column, digits))
+
     def cumulative(self, state: int, values: np.ndarray) -> np.ndarray:
         """The share of the state's distribution at or below each value. Here too it is taken from quantiles."""
         shares = (np.arange(SPREAD_POINTS) + 0.5) / SPREAD_POINTS
@@ -175,7 +186,7 @@ class NumericFamily(ABC):
         if is_absent(value):
             return MISSING
         # A whole number keeps all its digits.
-        return show(value, digits=WHOLE_DIGITS if value == round(value) else MOST_DIGITS)
+        return show(value, SURE_DIGITS if value == round(value) else digits_beside(value, self._narrowest))
 
     def lookup(self, observations: np.ndarray) -> Lookup:
         """Each observation is a value of its own."""

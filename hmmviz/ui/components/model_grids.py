@@ -9,6 +9,7 @@ import numpy as np
 
 from hmmviz.algorithms.blocks import largest_in_blocks
 from hmmviz.model.emissions.numeric import NumericFamily
+from hmmviz.model.models import Model
 from hmmviz.model.probability import parse_number
 from hmmviz.model.table import TITLES, Entry, Table, TableName
 from hmmviz.model.work import Work
@@ -76,7 +77,7 @@ def _grid(
     texts = {place: _text(space, entry) for entry, place in places.items()}
     characters = min(max(FEWEST_CHARACTERS, int(room.column_width // LETTER) + 1), CELL_CHARACTERS)
     brief: dict[CellPlace, str] = {
-        place: shortened(model.exact(entry), characters)
+        place: shortened(model.exact(entry), characters, _digits(model, entry))
         for entry, place in places.items()
         if len(texts[place]) > characters and entry not in refused
     }
@@ -95,6 +96,12 @@ def _grid(
         marks={place: all_marks[entry] for entry, place in places.items() if entry in all_marks},
         problems=[f"{model.name_of(entry)}: {space.refused[entry].reason}" for entry in refused],
     )
+
+
+def _digits(model: Model, entry: Entry) -> int:
+    if model.numeric and entry.table == "emissions":
+        return model.numeric.digits_of(entry.row, entry.column)
+    return MOST_DIGITS
 
 
 def _of_probabilities(grid: EntryGrid, table: Table, rows: range, columns: range, letter: str) -> EntryGrid:

@@ -76,7 +76,7 @@ def chart_in_words(chart: ValuesChart) -> str:
     family = chart.mixture.family
     states = [
         f"{chart.names[state]} ({show_percent(chart.mixture.shares[state])} of the time, "
-        f"mean {show(family.centres[state], 4)}, sd {show(family.spreads[state], 4)})"
+        f"mean {family.shown(state, 0, 4)}, sd {show(family.spreads[state], 4)})"
         for state in chart.states
     ]
     return f"A histogram of the values, under the curves of {listed(states)}."

@@ -10,7 +10,7 @@ from hmmviz.algorithms.sampling import Sample
 from hmmviz.figures.values import ValuesChart
 from hmmviz.model.ranges import value_range
 from hmmviz.text.document import Block, Grid, Inline, Span, counted
-from hmmviz.text.numbers import show
+from hmmviz.text.numbers import show_beside
 from hmmviz.views.core.controls import Control
 from hmmviz.views.core.panels import Panel, heading
 from hmmviz.views.shared.values import chart_in_words, chart_table
@@ -48,7 +48,10 @@ def _summary(chart: ValuesChart, values: np.ndarray, states: np.ndarray) -> Bloc
 
     def row(name: Inline, seen: np.ndarray, exact: tuple[float, float, float]) -> list[Inline]:
         simulated = (len(seen) / max(len(values), 1), *moments(seen))
-        return [name, *(show(number, DIGITS) for pair in zip(simulated, exact) for number in pair)]
+        # Only a mean can be large beside the sd.
+        spreads = (0, exact[2], 0)
+        pairs = zip(zip(simulated, exact), spreads)
+        return [name, *(show_beside(number, spread, DIGITS) for pair, spread in pairs for number in pair)]
 
     rows = [row("All states", values, (1, mixture.mean, mixture.deviation))]
     for state in chart.states.tolist():

@@ -70,9 +70,9 @@ class _Walk:
     def _emission_words(self, step: int, emissions: list[Entry]) -> str:
         model = self.context.hmm
         label = model.label(self.seen[step - 1])
-        given = [show_parameter(model.exact(entry)) for entry in emissions]
         if model.numeric is None:
-            return f"It emits {label}, with probability {given[0]}."
+            return f"It emits {label}, with probability {show_parameter(model.exact(emissions[0]))}."
+        given = [model.numeric.shown(entry.row, entry.column) for entry in emissions]
         parameters = listed([f"{name.lower()} {number}" for name, number in zip(model.numeric.columns, given)])
         return f"It emits {label}, drawn with {parameters}."
 

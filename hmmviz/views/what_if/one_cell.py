@@ -17,7 +17,7 @@ from hmmviz.figures.tracks.figure import time_label
 from hmmviz.model.models import Model
 from hmmviz.model.ranges import Range
 from hmmviz.text.document import Block, Grid, counted, listed, paragraph, plain_text
-from hmmviz.text.numbers import show, show_from_log, show_log
+from hmmviz.text.numbers import show_from_log, show_log
 from hmmviz.views.core.actions import Action
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Item, number, select
@@ -99,7 +99,7 @@ def board(context: Context) -> Board:
             key="flips",
             title=heading("Where the path flips"),
             span=5,
-            blocks=[_flips(model.states, bands, charts), paragraph(likelihood.alt)],
+            blocks=[paragraph(likelihood.alt), _flips(model.states, bands, charts)],
         ),
     ]
     return Board(panels, [entry])
@@ -128,7 +128,7 @@ class _Charts:
             title = "Likelihood"
             highest = show_from_log(logs.results[peak])
             y = axis(rangemode="tozero", exponentformat="power")
-        alt = f"{title} is highest near {show(logs.values[peak])}, where it is {highest}."
+        alt = f"{title} is highest near {self.reach.shown(logs.values[peak])}, where it is {highest}."
         return self.curve(scan, key="sweep", title=title, alt=alt, y=y)
 
     def curve(self, scan: Scan, *, key: str, title: str, alt: str, y: dict[str, Any], colour: str = INK) -> Panel:
@@ -146,7 +146,7 @@ class _Charts:
         )
 
     def paths(self, bands: list[Band], model: Model, now: float) -> Panel:
-        flips = listed([show(flip, 4) for flip in self.flips]) or "no listed value"
+        flips = listed([self.reach.shown(flip, 4) for flip in self.flips]) or "no listed value"
         return Panel(
             key="bands",
             title=heading("Viterbi's path", CLICK_HINT),
@@ -174,11 +174,13 @@ def _log_range(logs: Scan) -> list[float] | None:
 def _flips(states: tuple[str, ...], bands: list[Band], charts: _Charts) -> Block:
     if not bands or bands[0].merged:
         return paragraph("The path flips too often to find each value, so the bands' edges are approximate.")
+    shown = charts.reach.shown
     if len(bands) == 1:
-        return paragraph(f"Nowhere: one path is the best for every value between {listed([*map(show, charts.reach)])}.")
+        ends = listed([*map(shown, charts.reach)])
+        return paragraph(f"Nowhere: one path is the best for every value between {ends}.")
     if len(bands[0].indices) <= LONGEST_PATH_LISTED:
         rows = [
-            [f"{show(band.low, 4)} to {show(band.high, 4)}", plain_text(path_text(states, band.indices))]
+            [f"{shown(band.low, 4)} to {shown(band.high, 4)}", plain_text(path_text(states, band.indices))]
             for band in bands
         ]
         return Grid(["Values", "Best path"], rows)
@@ -186,6 +188,6 @@ def _flips(states: tuple[str, ...], bands: list[Band], charts: _Charts) -> Block
     for before, after in pairwise(bands):
         changed = np.flatnonzero(before.indices != after.indices) + 1
         rows.append(
-            [show(after.low, 4), f"{counted(len(changed), 'position')} from {time_label(changed[0], charts.times)}"]
+            [shown(after.low, 4), f"{counted(len(changed), 'position')} from {time_label(changed[0], charts.times)}"]
         )
     return Grid(["At", "Changes"], rows)
