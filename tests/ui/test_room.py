@@ -41,9 +41,9 @@ def panels(screen):
     return {panel["key"]: panel for panel in screen.data["board"]["frames"]["0"]}
 
 
-def test_nine_states_fit_and_more_get_a_window():
-    assert "window" not in grid(Screen(Work(new_model(9, 4))), "transitions")
-    assert "window" in grid(Screen(Work(new_model(10, 4))), "transitions")
+def test_ten_states_fit_and_more_get_a_window():
+    assert "window" not in grid(Screen(Work(new_model(10, 4))), "transitions")
+    assert "window" in grid(Screen(Work(new_model(11, 4))), "transitions")
 
 
 def test_what_the_grids_send_does_not_grow_with_the_table():

@@ -24,7 +24,7 @@ from hmmviz.views.shared.settings import FOCUSED_STATE, style_of
 # A sum this close to 1 would be shown as 1.
 AS_GOOD_AS_ONE = 5e-7
 EMPTY_ROW_NOTES = {"transitions": "the end", "emissions": "silent"}
-FEWEST_CHARACTERS = 6
+FEWEST_CHARACTERS = 5
 # Means may differ only far behind their first digit.
 DIGITS_OF_A_NUMBER = 12
 # Rows and columns sent beyond a window's edges, so that the keys can move it without waiting.
