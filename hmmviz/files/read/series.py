@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import repeat
 
@@ -203,7 +204,7 @@ def _numbers(cells: list[str], lines: np.ndarray, sheet: Sheet, choices: Choices
     if not present:
         raise InputError("The column holds no numbers.")
     mark = _decimal_mark(present, sheet, choices)
-    values = np.fromiter(map(_plain_number, cells, repeat(mark)), float, len(cells))
+    values = _plain_numbers(cells, mark)
     for position in np.flatnonzero(~(abs(values) <= MAX_MAGNITUDE)).tolist():
         cell = cells[position]
         try:
@@ -236,6 +237,13 @@ def _decimal_mark(cells: list[str], sheet: Sheet, choices: Choices) -> str:
     example = (with_comma or with_point)[0]
     doubt = f"{quoted(example)} may be a decimal or thousands. Write the numbers without marks for thousands."
     return choices.ask("decimal", "The decimal mark is", DECIMAL_MARKS, "," if sheet.delimiter == ";" else ".", doubt)
+
+
+def _plain_numbers(cells: list[str], mark: str) -> np.ndarray:
+    if mark == "." and "_" not in "".join(cells):
+        with suppress(ValueError):  # Several times as quick, where there is no gap.
+            return np.fromiter(map(float, cells), float, len(cells))
+    return np.fromiter(map(_plain_number, cells, repeat(mark)), float, len(cells))
 
 
 def _plain_number(cell: str, mark: str) -> float:
