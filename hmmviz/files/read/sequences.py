@@ -50,7 +50,8 @@ def sheet_passages(sheets: Sequence[Sheet], model: Model, choices: Choices) -> l
     def is_value(cell: str) -> bool:
         if names_a_column(cell) and not symbols.count(cell):
             return states.has(cell)
-        return symbols.resembles(cell) or (len(cell) > 1 and states.has(cell))
+        is_initial = len(cell) == 1 and cell.isupper() and symbols.count(cell) == 1
+        return is_initial or symbols.resembles(cell) or (len(cell) > 1 and states.has(cell))
 
     columns = columns_of(chosen_sheet(sheets, merit, choices), is_value, choices, symbols.names)
     return passages_of(columns, symbols, states, choices)

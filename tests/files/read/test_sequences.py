@@ -49,6 +49,8 @@ def written(sequences):
         (DNA, ">a\nACG\n>c\nTN", "A C G | T ?"),
         (DNA, "data\nACGT\nGGT", "A C G T | G G T"),
         (DNA, "A-C-G", "A C G"),
+        (model_of(["Burger", "Ice", "Soda"]), "B I S\nS S", "Burger Ice Soda | Soda Soda"),
+        (model_of(["Burger", "Ice", "Soda"]), "B I\nSoda Soda", "Burger Ice | Soda Soda"),
         (DIE, "t,1,2,3,4\nroll,6,6,1,3", "6 6 1 3"),
         (DIE, "seq =\n\n  Columns 1 through 3\n\n  1  2  3\n\n  Columns 4 through 5\n\n  6  5\n", "1 2 3 6 5"),
         (DIE, "subject,session,t,roll\n1,1,1,3\n1,1,2,1\n1,2,1,6\n1,2,2,2\n2,1,1,4\n2,1,2,5", "3 1 | 6 2 | 4 5"),
