@@ -66,3 +66,7 @@ def test_many_symbols_have_a_chart_of_their_own():
     assert {"Fair", "Loaded", "6", "0.5", "1/6"} <= set(
         texts(Tab("casino").set("Diagram", "Emissions").figure("diagram"))
     )
+
+
+def test_a_chain_in_training_has_no_emissions():
+    assert "Diagram" not in labels(Tab("land-of-oz", "learn"))

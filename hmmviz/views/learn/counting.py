@@ -11,7 +11,7 @@ from hmmviz.views.core.panels import Board, Panel
 from hmmviz.views.core.settings import entry_named
 from hmmviz.views.learn.holding import is_held
 from hmmviz.views.learn.parameters import parameters_panel
-from hmmviz.views.learn.plan import adopting, before_adopting, plan_of, training_again
+from hmmviz.views.learn.plan import adopting, as_learned, before_adopting, plan_of, training_again
 from hmmviz.views.learn.settings import ENTRY, TRAINED_FROM
 from hmmviz.views.shared.diagram import diagram_panel
 
@@ -41,7 +41,7 @@ def board(context: Context) -> Board:
     return Board(
         [
             parameters_panel(context, learned, "Counted", lambda: adopting(context, learned)),
-            diagram_panel(context, span=5, height=context.screen.share(0.4), model=learned),
+            diagram_panel(context, span=5, height=context.screen.share(0.4), model=as_learned(context, learned)),
             Panel(key="notes", blocks=notes, footer=[again] if context[TRAINED_FROM] else []),
         ]
     )

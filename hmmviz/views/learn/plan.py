@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from hmmviz.algorithms.held_out import TrainingData, recorded_data, sampled_data
 from hmmviz.model.errors import InputError
 from hmmviz.model.limits import check_length
-from hmmviz.model.models import HMM
+from hmmviz.model.models import HMM, Model
 from hmmviz.model.probability import parse_number
 from hmmviz.text.document import counted, paragraph
 from hmmviz.views.core.actions import Change
@@ -98,6 +98,11 @@ def is_plain_chain(context: Context, learned: HMM) -> bool:
     return not context.is_hidden and learned.chain.observed == learned
 
 
+def as_learned(context: Context, learned: HMM) -> Model:
+    """A plain chain stays one."""
+    return learned.chain if is_plain_chain(context, learned) else learned
+
+
 def training_again(context: Context) -> Change:
     """From the model in the grids, and to the end."""
     return Change({settings.ATTEMPT: context[settings.ATTEMPT] + 1})
@@ -108,6 +113,6 @@ def adopting(context: Context, learned: HMM) -> Change:
     shown: Changes = {place: context.settings.get(place.key) for place in (settings.RUN, settings.ITERATION)}
     return Change(
         {**shown, settings.TRAINED_FROM: context.work},
-        work=context.work.with_model(learned.chain if is_plain_chain(context, learned) else learned),
+        work=context.work.with_model(as_learned(context, learned)),
         notice=paragraph("The learned model is in the grids. Undo brings back the one before.", tone="good"),
     )

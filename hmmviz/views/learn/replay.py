@@ -26,7 +26,7 @@ from hmmviz.views.learn.curve import best_restart, curve_panel
 from hmmviz.views.learn.holding import is_held
 from hmmviz.views.learn.job import Job
 from hmmviz.views.learn.parameters import parameters_panel
-from hmmviz.views.learn.plan import Plan, adopting, before_adopting, plan_of, training_again
+from hmmviz.views.learn.plan import Plan, adopting, as_learned, before_adopting, plan_of, training_again
 from hmmviz.views.learn.posterior import posterior_panel
 from hmmviz.views.learn.settings import ENTRY, ITERATION, RUN, TRAINED_FROM
 from hmmviz.views.shared.diagram import diagram_panel
@@ -96,7 +96,9 @@ class _Replay:
 
         batch = self.plan.data.batch
         curve = curve_panel(context, self.plan, self.runs, chosen=self.chosen, iteration=iteration, height=self.height)
-        diagram = diagram_panel(context, span=SIDE_SPAN, height=self.height, model=model, layout=layout)
+        diagram = diagram_panel(
+            context, span=SIDE_SPAN, height=self.height, model=as_learned(context, model), layout=layout
+        )
         details = [
             parameters_panel(context, model, f"After {counted(iteration, 'iteration')}", adopt),
             self._counts(iteration, entry) if entry else posterior_panel(context, model, batch, SIDE_SPAN, self.height),
