@@ -31,9 +31,22 @@ def _by_difference(names: Sequence[str], characters: int) -> dict[str, str]:
             continue
         lead = group[0][: max(1, characters // 3)]
         room = max(FEWEST_CHARACTERS, characters - len(lead) - 1)
-        rests = _by_difference([name[start:] for name in group], room)
-        short |= {name: name if len(name) <= characters else lead + ELLIPSIS + rests[name[start:]] for name in group}
+        rests = _without_shared_words([name[start:] for name in group], room)
+        labels = _by_difference(rests, room)
+        for name, rest in zip(group, rests):
+            short[name] = name if len(name) <= characters else lead + ELLIPSIS + labels[rest]
     return short
+
+
+def _without_shared_words(names: list[str], characters: int) -> list[str]:
+    """If they are too long, without the last words that all of them have."""
+    is_too_long = max(map(len, names)) > characters
+    while is_too_long:
+        heads, _, lasts = zip(*(name.rpartition(" ") for name in names))
+        if len(set(lasts)) > 1 or not all(heads):
+            break
+        names = list(heads)
+    return names
 
 
 def _cut(name: str, characters: int) -> str:

@@ -11,6 +11,7 @@ from hmmviz.text.names import told_apart
         (["Hungry", "Ice-cream"], ["Hungry", "Ice-cr…"]),
         (["Long state name 9", "Long state name 10"], ["Lo…9", "Lo…10"]),
         (["Intermediate high", "Intermediate low", "Idle"], ["In…high", "In…low", "Idle"]),
+        (["Upstream 1 of the gene", "Upstream 2 of the gene"], ["Up…1", "Up…2"]),
         (["Match1234"], ["Match…"]),
     ],
 )

@@ -121,3 +121,12 @@ def test_a_window_tells_its_names_from_those_outside_it():
     data = grid(screen.use("find", "Intermediate high -> Intermediate low"), "transitions")
     assert data["rows"][0]["label"].endswith("high")
     assert data["columns"][-1]["label"].endswith("low")
+
+
+def test_a_window_stays_through_a_new_state_but_not_for_another_model():
+    screen = Screen(ring(40)).use("find", "state 30")
+    corner = grid(screen, "transitions")["window"]["corner"]
+    screen.visitor.space.edit(ring(41))
+    assert grid(screen, "transitions")["window"]["corner"] == corner != [0, 0]
+    screen.visitor.space.open(Work(new_model(20, 4)))
+    assert grid(screen, "transitions")["window"]["corner"] == [0, 0]

@@ -10,6 +10,7 @@ from hmmviz.model.table import Entry, TableName
 
 Place = tuple[int, int]
 MOST_COMPARED = 2000
+NAMES_IN_A_RENAMING = 2
 
 
 @dataclass
@@ -40,6 +41,8 @@ class Windows:
         """What lights up because of an edit is not followed, since that would take the edited cell away."""
         if self._names not in ((), (model.states, model.alphabet)):
             self.find(model, "")
+            if len(set(self._names[0]) ^ set(model.states)) > NAMES_IN_A_RENAMING:
+                self._start_again()
         self._names = model.states, model.alphabet
         earlier_lit, earlier_state = self._followed
         is_edit = self._model not in (0, hash(model))
@@ -51,6 +54,13 @@ class Windows:
             self._show(_entries_of_state(model, model.states.index(state)))
         elif frozenset(lit) != earlier_lit:
             self._show(sorted((entry for entry in lit if entry.table in model.all_tables), key=model.exact))
+
+    def _start_again(self) -> None:
+        """A place among one model's states means nothing among another's."""
+        self.corners = {}
+        self.wanted = {}
+        self._followed = frozenset(), ""
+        self._model = 0
 
     def find(self, model: Model, query: str) -> None:
         self.found = _entries_named(model, query.strip()) if query.strip() else ()
