@@ -32,11 +32,11 @@ _EXPONENT_SAVING = 0.12
 class Marks:
     """What is picked out on a trellis. `asked` cells show a question mark; cells not `filled` show nothing.
 
-    `path` is a full path's states, of which the first `untraced` are left out.
+    `inputs` go from the largest term down. `path` is a full path's states, of which the first `untraced` are left out.
     """
 
     selected: Collection[Cell] = ()
-    inputs: Collection[Cell] = ()
+    inputs: Sequence[Cell] = ()
     path: np.ndarray | None = None
     untraced: int = 0
     asked: Collection[Cell] = ()

@@ -224,6 +224,12 @@ class Explanation:
         return [*factors, self.emission[0]] if self.emission else factors
 
     @property
+    def input_cells(self) -> list[Cell]:
+        """Those of the largest terms first."""
+        terms = sorted(self.terms, key=lambda term: -term.value.log)
+        return [factor for term in terms for factor, _ in term.factors if isinstance(factor, Cell)]
+
+    @property
     def parameters(self) -> frozenset[Entry]:
         """The cells of the model's grids that go into it."""
         return frozenset(entry for factor in self.inputs for entry in self.entries.parameters(factor))

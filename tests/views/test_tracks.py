@@ -213,3 +213,55 @@ def test_stepping_can_skip_the_cells_that_are_zero(name, algorithm):
     every = steps(tab)
     assert steps(tab.set("Skip zeros", True)) == [formula for formula in every if not is_zero(formula)]
     assert not any(map(is_zero, tab.set("By column", True).move(2).panel("step").blocks))
+
+
+@pytest.mark.parametrize("algorithm", ["forward", "viterbi"])
+def test_the_leading_states_hold_the_largest_terms_of_the_selected_cell(algorithm):
+    tab = zoom(Tab(random_work(40, 60)), 25, 31)
+    table = forward(tab.model, tab.work.record.observations)
+    if algorithm == "viterbi":
+        table = viterbi(tab.model, tab.work.record.observations).trellis
+    for state in range(0, 40, 8):
+        terms = table.log_columns(27, 28)[0] + np.log(tab.model.transitions[:, state])
+        rows = Reader(click(tab, algorithm, 28, 29, [state]).figure("tracks")).tracks[algorithm]["rows"]
+        assert len(rows) < 40
+        assert {state, *np.argsort(-terms)[:2].tolist()} <= set(rows)
+
+
+def test_segments_that_fill_the_window_list_more_and_lead_back_to_the_tracks():
+    tab = Tab(random_work(5, 400))
+    usual = len(tab.panel("segments").blocks)
+    tab.do(tab.panel("segments").controls[-1].act(None))
+    assert len(tab.panel("segments").blocks) == 2 * usual
+    start, stop = shown(tab.click("segments", [200, 202]))
+    assert start <= 200 < 202 < stop < 220
+
+
+def test_a_table_that_nearly_fits_is_stepped_through_whole():
+    assert shown(Tab(random_work(20, 11), "step-through").step(30), "forward") == [1, 12]
+
+
+def test_a_presenter_keeps_only_two_rows_for_the_arithmetic():
+    tab = Tab(random_work(9, 7), "step-through", {"presenter": True, "step.forward.cell": 20})
+    tab.visitor.width, tab.visitor.height = 1244, 720
+    assert tab.panel("forward").height > 200
+
+
+def test_another_algorithm_opens_at_its_own_step():
+    tab = Tab("casino", "step-through").show("Backward").step().show("Forward").step()
+    assert shown(zoom(tab, 100, 110, "forward").show("Backward"), "backward") == [291, 301]
+
+
+def test_long_paths_are_listed_by_where_they_leave_the_best():
+    tab = Tab("casino", "step-through").show("All paths")
+    best, *others = (np.array(path.split()) for path in tab.column("all-paths", "path"))
+    labels = list(tab.grid("all-paths"))[1:]
+    assert len({label.partition(" ")[2] for label in labels}) == len(others) == 9
+    apart = np.flatnonzero(others[0] != best)
+    assert labels[0].startswith(f"2. As 1, but {others[0][apart[0]]} at {apart[0] + 1}")
+    assert labels[0].endswith(f" {apart[-1] + 1}")
+
+
+def test_which_state_names_the_year():
+    tab = Tab("nile", "step-through").show("Which state?").set("At position", "29")
+    assert "At position 29 (1899)" in tab.text("position")

@@ -23,6 +23,8 @@ from hmmviz.teaching.notation import Style
 # However many states a track has, it claims no more of the figure's height than this many rows do.
 MOST_CLAIMED_ROWS = 16
 MOST_READINGS = 1000
+# Of the terms that the arithmetic writes out. The largest is Viterbi's winner, so it goes before the path.
+CLAIMS_OF_INPUTS = (3, 1, 1, 1)
 # In pixels.
 CAPTION = 21
 TITLE_SIZE = 14
@@ -120,7 +122,8 @@ class _Drawing:
             return rows
         marks = self.heat.marks
         claims = self._all_shares.max(axis=1)
-        claims[[cell.state for cell in marks.inputs]] += 0.01
+        for cell, claim in zip(marks.inputs, CLAIMS_OF_INPUTS):
+            claims[cell.state] += claim
         claims[marks.path_within(self.heat.model, self.frame.times)[1]] += 2
         claims[[cell.state for cell in marks.selected]] += 4 / max(len(marks.selected), 1) ** 2
         return sorted(sorted(rows, key=lambda row: -claims[row])[: max(self.band.height // PICKED_ROW, 1)])

@@ -3,11 +3,10 @@
 from functools import partial
 
 from hmmviz.ui.menus import opening, saving, structure, toolbar
-from hmmviz.ui.session.filling import FILLED
 from hmmviz.ui.session.visitor import FOLDED, Visitor
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.controls import Control, Item, Menu, button, toggle
-from hmmviz.views.shared.settings import PRESENTER
+from hmmviz.views.shared.settings import FILLED, PRESENTER
 
 
 def file_items(visitor: Visitor) -> list[Item]:

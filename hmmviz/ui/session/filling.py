@@ -9,15 +9,13 @@ from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Control, button
 from hmmviz.views.core.panels import Board, Panel, Player, View
 from hmmviz.views.core.screen import COLUMNS
-from hmmviz.views.core.settings import Kept, Text, declare
+from hmmviz.views.shared.settings import FILLED
 
-# A page's path and a panel's key.
-FILLED = declare(Text(key="filled", kept=Kept.IN_MEMORY))
 # Pixels that a figure leaves to what stands above and below it.
 TITLE_HEIGHT = 52
 ROW_HEIGHT = 58
 PLAYER_HEIGHT = 40
-TEXT_HEIGHT = 125
+TEXT_HEIGHT = 117
 
 
 def filled_key(stored: object, view: View) -> str:
@@ -45,6 +43,8 @@ def _arranged(panels: Sequence[Panel], view: View, key: str, height: int) -> lis
     explaining = [replace(panel, span=COLUMNS, row_span=1) for panel in panels if panel.explains and panel.key != key]
     if explaining or chosen.blocks:
         height -= TEXT_HEIGHT
+    if chosen.at_height:
+        chosen = chosen.at_height(height)
     filled = replace(chosen, span=COLUMNS, row_span=1, height=max(height, chosen.height // 2))
     leave = button(
         "Back to all panels", partial(Change, {FILLED: None}), key="unfill", icon="close_fullscreen", bare=True

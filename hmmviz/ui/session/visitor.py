@@ -8,7 +8,7 @@ from hmmviz.model.errors import InputError
 from hmmviz.model.table import TableName
 from hmmviz.ui.session import room
 from hmmviz.ui.session.address import Address, address_of
-from hmmviz.ui.session.filling import FILLED, filled_key, with_filling
+from hmmviz.ui.session.filling import filled_key, with_filling
 from hmmviz.ui.session.room import Room
 from hmmviz.ui.session.typing_in import Drag
 from hmmviz.ui.session.windows import Windows
@@ -21,7 +21,7 @@ from hmmviz.views.core.screen import GAP, Screen
 from hmmviz.views.core.settings import Flag, declare
 from hmmviz.views.pages import HOME, VIEWS
 from hmmviz.views.shared.problems import problem_panel
-from hmmviz.views.shared.settings import PRESENTER
+from hmmviz.views.shared.settings import FILLED, PRESENTER
 
 PRESENTER_ZOOM = 1.2
 

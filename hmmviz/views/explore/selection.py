@@ -94,7 +94,7 @@ class Selection:
             return Marks(path=path)
         return Marks(
             selected=[] if explanation.cell == TOTAL else [explanation.cell],
-            inputs=[factor for factor in explanation.inputs if isinstance(factor, Cell)],
+            inputs=explanation.input_cells,
             path=path,
         )
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -19,12 +20,14 @@ from hmmviz.views.core.controls import Control, download, number, select
 from hmmviz.views.core.panels import Panel, Rows, heading
 from hmmviz.views.core.screen import COLUMNS
 from hmmviz.views.core.settings import Cause, Choice, Whole, declare
+from hmmviz.views.shared.settings import FILLED
 from hmmviz.views.shared.zoom import Zoom, readable_length
 
 HEADER = ("start", "end", "length")
 ROWS_A_TABLE = 8
 # In pixels.
 TABLE_WIDTH = 285
+TABLE_HEIGHT = 220
 
 OF = declare(Choice(key="segments.of", label="Segments of", options={"groups": "Groups", "states": "States"}))
 ORDERS = {"position": "In order", "longest": "Longest first", "shortest": "Shortest first"}
@@ -76,20 +79,22 @@ def _ordered(segments: _Segments, order: str) -> Runs:
     return runs.only(np.argsort(-runs.lengths if order == "longest" else runs.lengths, kind="stable"))
 
 
-def segments_panel(context: Context, best: BestPath, zoom: Zoom, span: int = COLUMNS) -> Panel:
+def segments_panel(context: Context, best: BestPath, zoom: Zoom, span: int = COLUMNS, height: int = 0) -> Panel:
     model = context.hmm
     segments = context.memory.result(_Segments, best, bool(model.groups) and context[OF] == "groups")
     runs = context.memory.result(_ordered, segments, context[ORDER])
     count = len(runs.values)
-    page_length = ROWS_A_TABLE * max(context.screen.panel_width(span) // TABLE_WIDTH, 1)
+    tables = max(context.screen.panel_width(span) // TABLE_WIDTH, 1) * max(height // TABLE_HEIGHT, 1)
+    page_length = ROWS_A_TABLE * tables
     page = PAGE.narrowed(high=math.ceil(count / page_length))
     first = (context[page] - 1) * page_length
     starts = range(first, min(first + page_length, count), ROWS_A_TABLE)
 
     def jump(segment: list[int]) -> Change:
-        """With some of what lies on either side."""
+        """With some of what lies on either side. If the list fills the window, the tracks come back."""
         start, end = segment
-        return zoom.about((start + end + 1) // 2, max(3 * (end - start + 1) // 2 + 2, readable_length(context)))
+        length = max(3 * (end - start + 1) // 2 + 2, readable_length(context))
+        return Change({**zoom.about((start + end + 1) // 2, length).settings, FILLED: None})
 
     controls: list[Control] = [select(context, OF)] if model.groups else []
     if count > ROWS_A_TABLE:
@@ -103,6 +108,7 @@ def segments_panel(context: Context, best: BestPath, zoom: Zoom, span: int = COL
         key="segments",
         title=heading("Segments", f"{counted(count, 'run')} of the best path{pages}; click one to go there"),
         span=span,
+        at_height=partial(segments_panel, context, best, zoom, span),
         controls=controls,
         blocks=[_grid(segments, runs.only(slice(start, start + ROWS_A_TABLE)), zoom) for start in starts],
         table=lambda: segments.rows(zoom.labels),

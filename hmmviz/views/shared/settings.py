@@ -4,9 +4,11 @@ from hmmviz.teaching.notation import NOTATIONS, SCALES, Style
 from hmmviz.text.numbers import MOST_DIGITS
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Control, select
-from hmmviz.views.core.settings import Choice, Flag, Name, Whole, declare
+from hmmviz.views.core.settings import Choice, Flag, Kept, Name, Text, Whole, declare
 
 PRESENTER = declare(Flag(key="presenter", label="Presenter", lapses_with=()))
+# Of the panel that fills the window: its page's path and its key.
+FILLED = declare(Text(key="filled", kept=Kept.IN_MEMORY))
 SCALE = declare(Choice(key="scale", label="Numbers", options=SCALES, lapses_with=()))
 NOTATION = declare(Choice(key="notation", label="Notation", options={name: name for name in NOTATIONS}, lapses_with=()))
 _DIGITS = {str(MOST_DIGITS): "All digits", **{str(count): f"{count} digits" for count in range(MOST_DIGITS - 1, 1, -1)}}

@@ -4,12 +4,9 @@ from hmmviz.teaching.solution import ALGORITHMS
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Item, Menu, Row, tabs, toggle
 from hmmviz.views.core.panels import Board, View
-from hmmviz.views.core.settings import Choice, declare
 from hmmviz.views.step_through import all_paths, stepping, which_state
+from hmmviz.views.step_through.settings import TAB
 from hmmviz.views.step_through.solution import solution_menu
-
-TABS = {**ALGORITHMS, "states": "Which state?", "paths": "All paths"}
-TAB = declare(Choice(key="step.tab", label="Show", options=TABS, lapses_with=()))
 
 
 def controls(context: Context) -> list[Item]:

@@ -7,13 +7,14 @@ from itertools import islice
 import numpy as np
 
 from hmmviz.algorithms.best_paths import best_paths, log_path_count
+from hmmviz.algorithms.binning import Runs
 from hmmviz.algorithms.comparison import are_tied, log_factors, running_log_sums
 from hmmviz.algorithms.cost import affordable_paths
 from hmmviz.algorithms.paths import Path, read_path
 from hmmviz.algorithms.viterbi import emitting_part
 from hmmviz.figures.cells import Marks, all_times
 from hmmviz.figures.heatmap import heatmap_height
-from hmmviz.figures.tracks.figure import tracks_height
+from hmmviz.figures.tracks.figure import time_label, tracks_height
 from hmmviz.figures.tracks.heat import Heat
 from hmmviz.figures.tracks.observed import observed_track
 from hmmviz.model.errors import InputError
@@ -34,10 +35,12 @@ from hmmviz.views.shared.results import best_path, table_of
 from hmmviz.views.shared.settings import scale_of, style_of
 from hmmviz.views.shared.tracks import extent, path_track, shares_of, tracks_panel
 from hmmviz.views.shared.trellis import fits_as_numbers, trellis_panel, trellis_rows
-from hmmviz.views.shared.zoom import zoom_of
+from hmmviz.views.shared.zoom import time_labels, zoom_of
 
 MOST_LISTED = 256
 MOST_LIT_FACTORS = 400
+MOST_WRITTEN_RUNS = 7
+MOST_DIFFERENCES = 3
 SIDE_SPAN = 5
 # Shares of the screen's height.
 NUMBERS_HEIGHT = 0.26
@@ -146,7 +149,7 @@ def _listing(context: Context, paths: list[Path], chosen: Path) -> Panel:
     sums = running_log_sums(paths)
     rows: list[list[Inline]] = [
         [
-            f"{rank}. {plain_text(path_text(states, path.visits, most=7))}",
+            f"{rank}. {_description(context, path, paths[0])}",
             _probability_text(path, scale_of(context)),
             share_text(path.log_probability - log_total),
             show_from_log(log_sum, 6 if log_sum > SMALL_SUM else 4),
@@ -184,6 +187,24 @@ def _listing(context: Context, paths: list[Path], chosen: Path) -> Panel:
         table=table,
         on_click=lambda rank: Change({RANK: rank, TYPED: None}),
     )
+
+
+def _description(context: Context, path: Path, first: Path) -> str:
+    """Long paths begin alike, so if they cannot be written out, each is given by where it leaves the first."""
+    model = context.hmm
+    if path is first or all(len(Runs.of(one.visits).values) <= MOST_WRITTEN_RUNS for one in (first, path)):
+        return plain_text(path_text(model.states, path.visits, most=MOST_WRITTEN_RUNS))
+    states = emitting_part(model, path.visits).astype(int)
+    runs = Runs.of(np.where(states == emitting_part(model, first.visits), -1, states))
+    apart = runs.only(runs.values >= 0)
+    labels = time_labels(context)
+    parts = []
+    for state, start, stop in apart.only(slice(MOST_DIFFERENCES)).each():
+        ends = dict.fromkeys(time_label(time, labels) for time in (start + 1, stop))
+        parts.append(f"{model.states[state]} at {' to '.join(ends)}")
+    if len(apart.values) > MOST_DIFFERENCES:
+        parts.append("…")
+    return f"As 1, but {', '.join(parts) or 'through other silent states'}"
 
 
 def _probability_text(path: Path, scale: str) -> str:

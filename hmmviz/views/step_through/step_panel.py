@@ -20,6 +20,7 @@ from hmmviz.views.shared.settings import NOTATION, PRESENTER, style_controls, st
 from hmmviz.views.shared.tracks import extent, shares_of, tracks_panel
 from hmmviz.views.shared.trellis import fits_as_numbers, trellis_panel, trellis_rows
 from hmmviz.views.shared.zoom import Zoom, readable_length, time_labels, within
+from hmmviz.views.step_through.settings import TAB
 
 MOST_LINES = 8
 # A share of the screen's height. A presenter's table takes all that is left.
@@ -33,13 +34,17 @@ MOST_TERMS = 5
 LOWEST_TABLE = 130
 # A presenter's toolbar has no captions.
 PRESENTERS_GAIN = 30
+# Of a line of arithmetic. The browser sets a longer one smaller.
+PRESENTERS_ROWS = 2
+# A sequence this much longer than what reads best is still shown whole.
+SQUEEZE = 1.3
 ROW_HEIGHT = 40
 TALLEST_ROW = 64
 
 _WITH_THE_SEQUENCE = (Cause.OTHER_WORK, Cause.SEQUENCES)
 # The zoom lasts from step to step, but the stretch on show follows each new step.
 STEP_LENGTH = declare(Whole(key="step.length", lapses_with=_WITH_THE_SEQUENCE))
-STEP_START = declare(Whole(key="step.start", default=-1, low=-1, lapses_with=_WITH_THE_SEQUENCE))
+STEP_START = declare(Whole(key="step.start", default=-1, low=-1, lapses_with=(*_WITH_THE_SEQUENCE, TAB)))
 
 
 def _room(context: Context) -> int:
@@ -51,7 +56,8 @@ def _room(context: Context) -> int:
 def _line_height(context: Context) -> int:
     """A line wraps if its cell has many terms. It also has a name, an emission and a result."""
     terms = min(int((context.hmm.transitions > 0).sum(axis=0).max()), MOST_TERMS)
-    return FORMULA_HEIGHT * (1 + int((terms + 1.2) * TERM_WIDTH // context.screen.panel_width()))
+    rows = 1 + int((terms + 1.2) * TERM_WIDTH // context.screen.panel_width())
+    return FORMULA_HEIGHT * (min(rows, PRESENTERS_ROWS) if context[PRESENTER] else rows)
 
 
 def lines_of_arithmetic(context: Context) -> int:
@@ -112,7 +118,8 @@ def step_panel(
 
 def _zoom(context: Context, whole: range, time: int | None, goes_left: bool, is_present: bool) -> Zoom:
     """Until the visitor zooms: the numbers about the step, and the whole before the first and after the last."""
-    length = context[STEP_LENGTH] or (len(whole) if time is None else readable_length(context))
+    readable = readable_length(context)
+    length = context[STEP_LENGTH] or (len(whole) if time is None or len(whole) <= SQUEEZE * readable else readable)
     ahead = max(length // 8, 1)
     start = context[STEP_START]
     if start < 0 or not is_present:

@@ -122,7 +122,7 @@ class Stepper:
         path = walk.best.full_indices if walk.best and traced else None
         marks = Marks(
             selected=[here] if traced else cells,
-            inputs=[factor for part in explanations for factor in part.inputs if isinstance(factor, Cell)],
+            inputs=[cell for part in explanations for cell in part.input_cells],
             path=path,
             untraced=0 if path is None else len(path) - traced,
             asked=cells if is_asked else (),

@@ -24,7 +24,7 @@ from hmmviz.views.shared.segments import segments_panel
 from hmmviz.views.shared.settings import POSITION
 from hmmviz.views.shared.tracks import extent, path_track, posterior_track, shares_of, tracks_panel, true_track
 from hmmviz.views.shared.trellis import suits_curves
-from hmmviz.views.shared.zoom import Zoom, zoom_of
+from hmmviz.views.shared.zoom import Zoom, time_labels, zoom_of
 
 FORECAST_STEPS = 5
 # A table of states or of symbols lists the likeliest, if there are more than this.
@@ -175,11 +175,13 @@ def _position(context: Context) -> Panel:
     names = state_spans(model.states)
     states = _likeliest(np.maximum(filtered, smoothed), model.is_silent)
     rows: list[list[Inline]] = [[names[n], show_from_log(filtered[n]), show_from_log(smoothed[n])] for n in states]
+    labels = time_labels(context)
+    when = f" ({labels[time - 1]})" if labels else ""
     is_cut = len(states) < np.count_nonzero(~model.is_silent)
     hint = "click a curve to move" if suits_curves(model, context.length) else "click to move"
     return Panel(
         key="position",
-        title=heading(f"At position {time:,}", "the likeliest states" if is_cut else hint),
+        title=heading(f"At position {time:,}{when}", "the likeliest states" if is_cut else hint),
         span=5,
         explains=True,
         controls=[number(context, POSITION.narrowed(high=context.length, default=context.length))],
