@@ -19,9 +19,11 @@ def reestimated_rows(old: np.ndarray, counts: np.ndarray, held: np.ndarray, pseu
     """Each count over its row's total. A held row stays, as does one with no counts. A zero gets no pseudocount."""
     if pseudocount:
         counts = counts + pseudocount * (old > 0)
-    totals = counts.sum(axis=-1)
-    learns = (totals > 0) & ~held
-    return np.divide(counts, totals[..., None], out=old.copy(), where=learns[..., None])
+    totals = np.add.reduce(counts, axis=-1, keepdims=True)
+    # Training calls this three times an iteration, and masks would take most of its time.
+    if np.count_nonzero(totals) == totals.size and not np.count_nonzero(held):
+        return counts / totals
+    return np.divide(counts, totals, out=old.copy(), where=(totals > 0) & ~held[..., None])
 
 
 def random_weights(random: np.random.Generator, values: np.ndarray) -> np.ndarray:

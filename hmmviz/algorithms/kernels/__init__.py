@@ -20,6 +20,10 @@ Function = TypeVar("Function", bound=Callable[..., object])
 _FAST = {"reassoc", "contract", "nsz", "nnan"}
 # Up to here, the kernels are unrolled for the whole matrix.
 FEW_STATES = 4
+# The longest column that a sweep is unrolled for.
+ROOM = 8
+# Unless told not to, numba also compiles a way in from C, and one from Python, which often take longer than the rest.
+_OPTIONS: dict[str, Any] = {"fastmath": _FAST, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 _SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
@@ -27,7 +31,7 @@ _SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file_
 def kernel(function: Function) -> Function:
     # Numba's disk cache notices changes to a kernel's own file only, so its name stands for the files that it calls.
     function.__qualname__ += f"_{_SOURCES:x}"
-    compiled = njit(nogil=True, fastmath=_FAST, error_model="numpy")(function)
+    compiled = njit(nogil=True, **_OPTIONS)(function)
     # With nowhere to write, numba raises this. Each process then compiles for itself.
     with suppress(RuntimeError):
         compiled.enable_caching()
@@ -39,15 +43,16 @@ def inlined(function: Function) -> Function:
 
     Called as `part(2, a, b)`, it is compiled afresh for that constant, which gives the fastest code but costs a second
     at the first run. Called as `part(3, *rest)`, it shares one compilation. So large parts spell out few sizes.
+    Python must call it as `part.py_func`.
     """
-    return njit(forceinline=True, fastmath=_FAST, error_model="numpy", _nrt=False)(function)
+    return njit(forceinline=True, no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function)
 
 
 @intrinsic
 def room_on_stack(typing_context: Any) -> Any:
-    """A pointer to two columns of FEW_STATES, for `carray`. Nothing can overlap them, so they stay in registers."""
+    """A pointer to a column, for `carray`. Nothing can overlap it, so it stays in registers."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return alloca_once(builder, context.get_value_type(types.float64), size=2 * FEW_STATES)
+        return alloca_once(builder, context.get_value_type(types.float64), size=ROOM)
 
     return types.CPointer(types.float64)(), generate

@@ -44,12 +44,8 @@ class Shape:
 
     def backward(self, ahead: Weights, transitions: np.ndarray) -> Weights:
         """Backward is the forward sweep on these."""
-        return ahead._replace(
-            into=self.out_of.moves(transitions.mT),
-            entry=ahead.leave,
-            leave=ahead.entry,
-            silent=self.silent[::-1].copy(),
-        )
+        into = self.out_of.moves(transitions.mT)
+        return Weights(into, ahead.leave, ahead.entry, self.silent[::-1].copy(), ahead.likelihoods, ahead.offsets)
 
     def _for_each(self, entry: np.ndarray) -> np.ndarray:
         leave = np.empty_like(entry)
@@ -83,7 +79,7 @@ class Job:
         """For a model with other numbers, but the same family, the same silent and end states, and no new step."""
         return Job(model, self.batch, self.values, self.steps, self.shape)
 
-    @property
+    @lazy
     def work(self) -> int:
         """Of one sweep, in multiplications."""
         pattern = self.shape.into

@@ -4,7 +4,7 @@ import numpy as np
 from numba import carray
 from numpy import ndarray as Array
 
-from hmmviz.algorithms.kernels import FEW_STATES, inlined, kernel, room_on_stack
+from hmmviz.algorithms.kernels import ROOM, inlined, kernel, room_on_stack
 from hmmviz.algorithms.kernels.arrays import Columns, Moves, Steps, Weights
 
 # A term this many powers of 2 below the largest changes no digit of a sum.
@@ -17,34 +17,38 @@ SHIFT_BEYOND = 64.0
 def log_sweep(weights: Weights, steps: Steps, columns: Columns, reverse: bool, best: bool) -> None:
     """As `scaled_sweep`, with every probability replaced by its log."""
     size = len(weights.into.bounds) - 1
-    silent_count = len(weights.silent)
-    rest = (np.empty(2 * size), weights, steps, columns, reverse)
-    if size == 2 and best and not silent_count:
-        _sweep(2, 0, True, carray(room_on_stack(), 4), weights, steps, columns, reverse)
-    elif size == 3 and best and not silent_count:
-        _sweep(3, 0, True, *rest)
-    elif size == 4 and best and not silent_count:
-        _sweep(4, 0, True, *rest)
+    is_plain = weights.into.matrix.size > 0 and not len(weights.silent)
+    column = carray(room_on_stack(), ROOM)
+    arriving = carray(room_on_stack(), ROOM)
+    rest = (np.empty(size), np.empty(size), weights, steps, columns, reverse)
+    if size == 2 and best and is_plain:
+        _sweep(2, True, True, column, arriving, weights, steps, columns, reverse)
+    elif size == 3 and best and is_plain:
+        _sweep(3, True, True, *rest)
+    elif size == 4 and best and is_plain:
+        _sweep(4, True, True, column, arriving, weights, steps, columns, reverse)
+    elif size == 8 and best and is_plain:
+        _sweep(8, True, True, column, arriving, weights, steps, columns, reverse)
     else:
-        _sweep(size, silent_count, best, *rest)
+        _sweep(size, False, best, *rest)
 
 
 @inlined
 def _sweep(
     size: int,
-    silent_count: int,
+    is_plain: bool,
     best: bool,
-    scratch: Array,
+    column: Array,
+    arriving: Array,
     weights: Weights,
     steps: Steps,
     columns: Columns,
     reverse: bool,
 ) -> None:
+    """A plain model has a whole matrix and no silent state."""
     into, entry, leave, silent, likelihoods, _ = weights
     rows, bounds, open_ended = steps
     cells, shifts, totals = columns
-    column = scratch[:size]
-    arriving = scratch[size:]
     keep = len(cells) >= len(rows) + len(totals)
     for n in range(len(totals)):
         first = bounds[n]
@@ -54,13 +58,13 @@ def _sweep(
         for j in range(size):
             column[j] = -np.inf
         for step in range(length + 1):
-            for k in range(silent_count):
+            for k in range(0 if is_plain else len(silent)):
                 j = silent[k]
                 value = _largest(into, j, column)
                 if not best:
                     value = _summed(into, j, column, value)
                 column[j] = _either(value, entry[ending, j], best) if step == 0 else value
-            if size <= FEW_STATES or len(into.matrix):
+            if is_plain or len(into.matrix):
                 _all_largest(size, into.matrix, column, arriving)
             else:
                 for j in range(size):

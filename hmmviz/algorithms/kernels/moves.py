@@ -19,23 +19,29 @@ class Pattern(NamedTuple):
     bounds: Array
     sources: Array
     targets: Array
+    # In the flattened table of [to, from].
+    places: Array
+    is_sparse: bool
 
     @staticmethod
     def of(is_step: Array) -> "Pattern":
         """From a table of [from, to]."""
-        targets, sources = np.divmod(np.flatnonzero(is_step.T), len(is_step))
-        bounds = np.searchsorted(targets, np.arange(len(is_step) + 1))
-        return Pattern(bounds.astype(np.uint64), sources.astype(np.uint32), targets)
-
-    @property
-    def is_sparse(self) -> bool:
-        size = len(self.bounds) - 1
-        return size > FEW_STATES and len(self.sources) * ARROW_COST < size**2
+        size = len(is_step)
+        places = np.flatnonzero(is_step.T)
+        targets, sources = np.divmod(places, size)
+        bounds = np.searchsorted(targets, np.arange(size + 1))
+        is_sparse = size > FEW_STATES and len(places) * ARROW_COST < size**2
+        return Pattern(bounds.astype(np.uint64), sources.astype(np.uint32), targets, places, is_sparse)
 
     def moves(self, steps: Array) -> Moves:
         """With the values of `steps[from, to]`, which may have one more axis in front, for several models."""
-        values = np.ascontiguousarray(steps[..., self.sources, self.targets])
-        matrix = np.empty((*steps.shape[:-2], 0, 0)) if self.is_sparse else _aligned(steps.mT)
+        models = steps.shape[:-2]
+        if self.is_sparse:
+            matrix = np.empty((*models, 0, 0))
+            values = np.ascontiguousarray(steps[..., self.sources, self.targets])
+        else:
+            matrix = _aligned(steps.mT) if steps.shape[-1] > FEW_STATES else steps.mT.copy()
+            values = matrix.reshape(*models, -1).take(self.places, axis=-1)
         return Moves(self.bounds, self.sources, values, matrix)
 
 

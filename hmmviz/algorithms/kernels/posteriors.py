@@ -15,33 +15,42 @@ from hmmviz.algorithms.kernels.scaled import TINY
 @kernel
 def scaled_posteriors(forward: Array, backward: Array, backward_totals: Array, is_silent: Array) -> bool:
     """Turn the backward cells into posteriors. False if one that is not 0 neared underflow."""
+    if not _multiply(forward.ravel(), backward.ravel()):
+        return False
     size = len(is_silent)
+    rest = (backward, backward_totals, is_silent)
     if size == 2:
-        return _scaled(2, forward, backward, backward_totals, is_silent)
-    if size == 4:
-        return _scaled(4, forward, backward, backward_totals, is_silent)
-    return _scaled(size, forward, backward, backward_totals, is_silent)
+        _normalise(2, backward, backward_totals, is_silent)
+    elif size == 4:
+        _normalise(4, *rest)
+    else:
+        _normalise(size, *rest)
+    return True
 
 
 @inlined
-def _scaled(size: int, forward: Array, backward: Array, backward_totals: Array, is_silent: Array) -> bool:
+def _multiply(forward: Array, backward: Array) -> bool:
+    """One flat loop fills the vector instructions, whatever the number of states."""
+    is_lost = False
+    for cell in range(len(forward)):
+        joint = forward[cell] * backward[cell]
+        is_lost |= (joint < TINY) & (min(forward[cell], backward[cell]) > 0)
+        backward[cell] = joint
+    return not is_lost
+
+
+@inlined
+def _normalise(size: int, joint: Array, backward_totals: Array, is_silent: Array) -> None:
     n = 0
-    for place in range(np.uint64(len(forward))):
+    for place in range(np.uint64(len(joint))):
         total = 0.0
-        is_lost = False
         for j in range(size):
-            joint = forward[place, j] * backward[place, j]
-            is_lost |= (joint < TINY) & (min(forward[place, j], backward[place, j]) > 0)
-            total += 0.0 if is_silent[j] else joint
-            backward[place, j] = joint
-        if is_lost:
-            return False
+            total += 0.0 if is_silent[j] else joint[place, j]
         if total == 0:
             total = np.exp2(backward_totals[n, 0])
             n += 1
         for j in range(size):
-            backward[place, j] = min(backward[place, j] / total, 1.0)
-    return True
+            joint[place, j] = min(joint[place, j] / total, 1.0)
 
 
 @kernel

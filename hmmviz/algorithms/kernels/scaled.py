@@ -6,7 +6,7 @@ import numpy as np
 from numba import carray
 from numpy import ndarray as Array
 
-from hmmviz.algorithms.kernels import FEW_STATES, inlined, kernel, room_on_stack
+from hmmviz.algorithms.kernels import ROOM, inlined, kernel, room_on_stack
 from hmmviz.algorithms.kernels.arrays import Columns, Moves, Steps, Weights
 
 # A sum this large has lost nothing that matters to terms that underflowed.
@@ -19,32 +19,34 @@ RESCALE_ABOVE = 2.0**30
 def scaled_sweep(weights: Weights, steps: Steps, columns: Columns, reverse: bool) -> bool:
     """Fill the columns. False if a cell that is not 0 neared underflow."""
     size = len(weights.into.bounds) - 1
-    silent_count = len(weights.silent)
-    rest = (np.empty(2 * size), weights, steps, columns, reverse)
-    if size == 2 and not silent_count:
-        return _sweep(2, 0, carray(room_on_stack(), 4), weights, steps, columns, reverse)
-    if size == 3 and not silent_count:
-        return _sweep(3, 0, *rest)
-    if size == 4 and not silent_count:
-        return _sweep(4, 0, carray(room_on_stack(), 8), weights, steps, columns, reverse)
-    return _sweep(size, silent_count, *rest)
+    is_plain = weights.into.matrix.size > 0 and not len(weights.silent)
+    column = carray(room_on_stack(), ROOM)
+    arriving = carray(room_on_stack(), ROOM)
+    rest = (np.empty(size), np.empty(size), weights, steps, columns, reverse)
+    if size == 2 and is_plain:
+        return _sweep(2, True, column, arriving, weights, steps, columns, reverse)
+    if size == 3 and is_plain:
+        return _sweep(3, True, *rest)
+    if size == 4 and is_plain:
+        return _sweep(4, True, column, arriving, weights, steps, columns, reverse)
+    return _sweep(size, False, *rest)
 
 
 @inlined
 def _sweep(
     size: int,
-    silent_count: int,
-    scratch: Array,
+    is_plain: bool,
+    column: Array,
+    arriving: Array,
     weights: Weights,
     steps: Steps,
     columns: Columns,
     reverse: bool,
 ) -> bool:
+    """A plain model has a whole matrix and no silent state."""
     into, entry, leave, silent, likelihoods, _ = weights
     rows, bounds, open_ended = steps
     cells, shifts, totals = columns
-    column = scratch[:size]
-    arriving = scratch[size:]
     keep = len(cells) >= len(rows) + len(totals)
     missing = len(likelihoods) - 1
     for n in range(len(totals)):
@@ -57,12 +59,12 @@ def _sweep(
         for step in range(length + 1):
             is_last = step == length
             # Silent states are reached from within the column.
-            for k in range(silent_count):
+            for k in range(0 if is_plain else len(silent)):
                 j = silent[k]
                 column[j] = _arriving(into, j, column) + (entry[ending, j] if step == 0 else 0.0)
                 if _is_lost(into, j, column, column[j]):
                     return False
-            if size <= FEW_STATES or len(into.matrix):
+            if is_plain or len(into.matrix):
                 _multiply(size, into.matrix, column, arriving)
             else:
                 for j in range(size):

@@ -6,7 +6,7 @@ A stack is Weights whose numbers have one more axis in front, for the model.
 import numpy as np
 from numpy import ndarray as Array
 
-from hmmviz.algorithms.kernels import FEW_STATES, kernel
+from hmmviz.algorithms.kernels import FEW_STATES, inlined, kernel
 from hmmviz.algorithms.kernels.arrays import Columns, Moves, Steps, Weights
 from hmmviz.algorithms.kernels.posteriors import scaled_posteriors
 from hmmviz.algorithms.kernels.scaled import scaled_sweep
@@ -62,7 +62,7 @@ def _member(stack: Weights, m: int) -> Weights:
     return Weights(into, stack.entry[m], stack.leave[m], stack.silent, stack.likelihoods[m], stack.offsets[m])
 
 
-@kernel
+@inlined
 def _total(weights: Weights, steps: Steps, columns: Columns) -> float:
     total = 0.0
     for n in range(len(columns.totals)):

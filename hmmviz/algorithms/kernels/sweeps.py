@@ -28,7 +28,7 @@ class Swept:
     def log_totals(self) -> np.ndarray:
         totals = self.columns.totals
         logs = totals[:, 0] + totals[:, 1]
-        if np.count_nonzero(self.offsets):
+        if self.offsets.any():
             owners = np.repeat(np.arange(len(logs)), np.diff(self.steps.bounds))
             logs += np.bincount(owners, self.offsets[self.steps.rows], len(logs))
         return logs * LN2

@@ -27,6 +27,8 @@ def trace_back(onward: Array, weights: Weights, steps: Steps, cells: Array, foun
         _trace(2, onward, weights, steps, cells, found)
     elif size == 4:
         _trace(4, *rest)
+    elif size == 8:
+        _trace(8, *rest)
     else:
         _trace(size, *rest)
 

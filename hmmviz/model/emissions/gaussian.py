@@ -39,10 +39,11 @@ class Gaussian(NumericFamily):
     def estimate(self, values: np.ndarray, shares: np.ndarray) -> dict[str, np.ndarray]:
         # Measured from one of the values, equal values have a variance of exactly 0.
         distances = values - values[0]
-        centres = shares @ distances
+        # Unlike a matrix product, einsum wakes no threads, which would spin on the cores that the sweeps need.
+        centres = np.einsum("sv,v->s", shares, distances)
         squares = distances - centres[:, None]
         squares *= squares
-        variances = np.vecdot(shares, squares)
+        variances = np.einsum("sv,sv->s", shares, squares)
         return {"means": values[0] + centres, "sds": np.sqrt(variances)}
 
     def floors(self, values: np.ndarray) -> dict[str, float]:
