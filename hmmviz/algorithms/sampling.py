@@ -14,7 +14,7 @@ from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import MAX_SAMPLED
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.observations import decode
-from hmmviz.model.positions import CODE, as_positions
+from hmmviz.model.positions import SHORT_CODE, as_positions
 from hmmviz.model.table import read_only
 
 # Observations are drawn about this many at a time, which keeps their random shares in the processor's cache.
@@ -112,16 +112,17 @@ def _lengths(walker: Walker, count: int, cap: int) -> np.ndarray | None:
     """How long each sequence will be, or None if together they would pass the limit."""
     if not walker.is_end.any():
         return np.full(count, cap) if count * cap <= MAX_SAMPLED else None
-    walks = Walks(0, np.empty(count, np.int64), np.empty(count, bool), states=np.empty(0, CODE), shares=np.empty(0))
+    walks = Walks(
+        0, np.empty(count, np.int64), np.empty(count, bool), states=np.empty(0, SHORT_CODE), shares=np.empty(0)
+    )
     return walks.lengths if walk(walker, walks, cap, MAX_SAMPLED, False) else None
 
 
 def _recorded(model: HMM, walker: Walker, lengths: np.ndarray, cap: int) -> Sample:
     bounds = np.append(0, np.cumsum(lengths))
     cut = np.empty(len(lengths), bool)
-    states = np.empty(bounds[-1], CODE)
-    nothing = model.read([])
-    values = np.empty(bounds[-1], nothing.dtype)
+    states = np.empty(bounds[-1], SHORT_CODE)
+    values = np.empty(bounds[-1], model.family.draw(states[:0], np.empty(0)).dtype)
     group_starts = np.flatnonzero(np.diff(bounds[:-1] // CHUNK, prepend=-1)).tolist()
     for first, stop in pairwise([*group_starts, len(lengths)]):
         span = slice(bounds[first], bounds[stop])
@@ -131,7 +132,7 @@ def _recorded(model: HMM, walker: Walker, lengths: np.ndarray, cap: int) -> Samp
             part = slice(start, start + CHUNK)
             values[span][part] = model.family.draw(states[span][part], shares[part])
     # Marked as what the model reads is, they mean the same when they are passed back.
-    values = read_only(values.view(type(nothing)))
+    values = read_only(values.view(type(model.read([]))))
     return Sample(model, lengths, cut & model.has_end, cap, as_positions(states), values)
 
 
@@ -139,7 +140,7 @@ def full_walk(model: HMM, length: int, seed: int, number: int = 0) -> tuple[np.n
     """The states and observations of `sample`'s sequence `number`, with its silent visits, whose observation is −1."""
     cap = whole_number(length, "The length", least=1, most=MAX_SAMPLED)
     room = (cap + 1) * (len(model.silent_order) + 1)
-    walks = Walks(int(number), np.empty(1, np.int64), np.empty(1, bool), np.full(room, -1, CODE), np.empty(room))
+    walks = Walks(int(number), np.empty(1, np.int64), np.empty(1, bool), np.full(room, -1, SHORT_CODE), np.empty(room))
     walk(_walker(model, seed), walks, cap, room, True)
     states = walks.states[walks.states >= 0]
     emitting = np.flatnonzero(~model.is_silent[states])

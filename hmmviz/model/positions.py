@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 
 CODE = np.int32
+# Halves the memory of a large sample. A model with more states than this holds would need 8 GB for its transitions.
+SHORT_CODE = np.int16
 _REARRANGEMENTS = (np.concatenate, np.stack, np.hstack, np.vstack)
 
 

@@ -38,15 +38,16 @@ def _mixed(counter: np.uint64) -> np.uint64:
 @inlined
 def _share(stream: np.uint64, draw: int) -> float:
     bits = _mixed(stream + np.uint64(draw) * np.uint64(0x9E3779B97F4A7C15))
-    return (bits >> np.uint64(11)) * 2.0**-53
+    # A processor turns a signed integer into a float faster.
+    return np.int64(bits >> np.uint64(11)) * 2.0**-53
 
 
 @inlined
-def _pick(cumulative: Array, row: int, share: float) -> int:
+def _pick(cumulative: Array, row: np.uint64, share: float) -> np.uint64:
     choice = 0
     for k in range(cumulative.shape[1]):
         choice += cumulative[row, k] <= share
-    return choice
+    return np.uint64(choice)
 
 
 @kernel
@@ -60,7 +61,7 @@ def walk(walker: Walker, walks: Walks, cap: int, budget: int, keep_silent: bool)
     used = 0
     for n in range(len(lengths)):
         stream = _mixed(_mixed(seed) + np.uint64(first + n))
-        state = len(moves) - 1
+        state = np.uint64(len(moves) - 1)
         length = 0
         draw = 0
         cut[n] = False
@@ -74,8 +75,8 @@ def walk(walker: Walker, walks: Walks, cap: int, budget: int, keep_silent: bool)
             length += emits
             if emits or keep_silent:
                 if len(states):
-                    states[used] = state
-                    shares[used] = _share(stream, draw + 1)
+                    states[np.uint64(used)] = state
+                    shares[np.uint64(used)] = _share(stream, draw + 1)
                 used += 1
             if is_end[state]:
                 break

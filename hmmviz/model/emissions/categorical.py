@@ -11,7 +11,7 @@ from hmmviz.model.errors import InputError
 from hmmviz.model.frequencies import cumulative_rows, normalised_rows, random_weights, reestimated_rows
 from hmmviz.model.names import checked_names
 from hmmviz.model.observations import Observations, as_text, decode, encode, name_at
-from hmmviz.model.positions import CODE, as_positions
+from hmmviz.model.positions import CODE, SHORT_CODE, as_positions
 from hmmviz.model.table import Table, TableName, check_sums, read_only
 from hmmviz.model.table_input import read_table
 
@@ -102,7 +102,8 @@ class Categorical:
         for power in reversed(range(halvings)):
             step = 2**power
             places += step * (cumulative.ravel()[step - 1 :].take(places) <= shares)
-        return (places & (2**halvings - 1)).astype(CODE)
+        places &= 2**halvings - 1
+        return places.astype(SHORT_CODE if len(self.symbols) <= np.iinfo(SHORT_CODE).max else CODE)
 
     def blank(self, states: tuple[str, ...], is_silent: np.ndarray) -> Self:
         even = normalised_rows(np.outer(~is_silent, np.ones(len(self.symbols))))
