@@ -1,5 +1,6 @@
 """The public API beside hmmlearn and dynamax, with the results checked equal."""
 
+import timeit
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
@@ -25,6 +26,8 @@ TASKS = ("likelihood", "posterior", "Viterbi", "Baum-Welch")
 SIZES = [(2, 1, 1_000_000), (8, 1, 200_000), (32, 1, 30_000), (128, 1, 3000), (4, 1000, 50)]
 SIZES_OF_NUMBERS = [(2, 1_000_000), (8, 200_000)]
 GRID_SIDE = 20
+# A peer that takes this many times as long as another, once warm, cannot be the fastest and is timed no further.
+OUT_OF_THE_RACE = 2.5
 RANDOM = np.random.default_rng(2027)
 CASINO = as_hmm(hmmviz.example("casino"))
 
@@ -65,14 +68,19 @@ def compare(task: str, model: HMM, data: np.ndarray, peers: dict[str, Callable[[
     expected = comparable(task, model, data, ours())
     for name, job in peers.items():
         np.testing.assert_allclose(comparable(task, model, data, job()), expected, rtol=1e-9, atol=1e-5, err_msg=name)
-    return side_by_side({"ours": ours, **peers})
+    return side_by_side({"ours": ours, **contenders(peers)})
+
+
+def contenders(peers: dict[str, Callable[[], Any]]) -> dict[str, Callable[[], Any]]:
+    heat = {name: timeit.timeit(job, number=1) for name, job in peers.items()}
+    return {name: job for name, job in peers.items() if heat[name] <= OUT_OF_THE_RACE * min(heat.values())}
 
 
 def beside_the_fastest(work: str, task: str, model: HMM, data: np.ndarray) -> None:
     peers = {f"hmmlearn {mode}": hmmlearn_job(task, model, data, mode) for mode in ("scaling", "log")}
     peers["dynamax"] = dynamax_job(task, model, data)
     times = compare(task, model, data, peers)
-    fastest = min(peers, key=times.__getitem__)
+    fastest = min(peers.keys() & times.keys(), key=times.__getitem__)
     report(work, times["ours"], fastest, times[fastest], 2)
 
 
