@@ -33,7 +33,9 @@ def test_awkward_names_stay_text_in_every_view(app):
     app.open()
     for path, view in VIEWS:
         app.follow(work, path, {**view, "cell": ["viterbi", 2, 0], "simulate.walk": 3})
-        assert set(AWKWARD_NAMES) <= set(app.page.locator(".hmm-grids th").all_text_contents())
+        headers = app.page.locator(".hmm-grids th").evaluate_all("(all) => all.map((th) => [th.title, th.innerText])")
+        shown = {name for name, label in headers if name.startswith(label.partition("…")[0]) and label}
+        assert set(AWKWARD_NAMES) <= shown
         expect(app.page.locator("[data-testid=stMain] :is(img, b, .katex)")).to_have_count(0)
 
 

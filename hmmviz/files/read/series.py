@@ -19,7 +19,7 @@ from hmmviz.files.read.columns import (
     without_empty_lines,
 )
 from hmmviz.files.read.grouping import Roles, group_column, split_rows
-from hmmviz.files.read.labels import GAPS, counts_up, is_number
+from hmmviz.files.read.labels import GAPS, are_years, counts_up, is_number
 from hmmviz.files.read.rows import Rows, Sheet
 from hmmviz.files.read.sheets import sheets_of, text_of
 from hmmviz.files.read.titles import GROUP_COLUMN, RISING_COLUMN, ROW_NUMBER_COLUMN, STATE_COLUMN
@@ -30,6 +30,8 @@ from hmmviz.model.probability import parse_number
 from hmmviz.text.document import counted, listed
 
 DECIMAL_MARKS = {".": "A point: 1,234.5", ",": "A comma: 1.234,5"}
+SKIPPED_YEARS = {"missing": "Missing values", "nothing": "Left out"}
+LAST_YEAR = 9999
 
 _GROUPED = {mark: re.compile(rf"[-−+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
 _MARKED_NUMBER = re.compile(r"[-−+]?\d[\d.,]*\d")
@@ -95,9 +97,28 @@ def series_in(sheets: Sequence[Sheet], choices: Choices, column: str | int | Non
     pieces = np.split(values, np.cumsum([len(part) for _, part in parts]))
     header = "" if columns.label(position) == "0" else columns.label(position)
     return [
-        Series(piece, _times(columns, part, clocks), name if len(parts) > 1 else header)
+        _with_every_year(Series(piece, _times(columns, part, clocks), name if len(parts) > 1 else header), choices)
         for piece, (name, part) in zip(pieces, parts)
     ]
+
+
+def _with_every_year(series: Series, choices: Choices) -> Series:
+    """In a yearly series, a year without a row is a missing value."""
+    if not series.times or not are_years(list(series.times[:SAMPLE])) or not all(map(str.isdecimal, series.times)):
+        return series
+    years = np.array(series.times, dtype=float)
+    steps = np.diff(years)
+    is_yearly = len(steps) > 0 and steps.min() == np.median(steps) == 1
+    if not is_yearly or steps.max() == 1 or years[-1] > LAST_YEAR:
+        return series
+    if choices.ask("skipped", "Years without a row are", SKIPPED_YEARS) == "nothing":
+        return series
+    every = range(int(years[0]), int(years[-1]) + 1)
+    values = np.full(len(every), np.nan)
+    values[years.astype(int) - every.start] = series.values
+    values.flags.writeable = False
+    choices.note(f"Added a missing value for {counted(len(every) - len(years), 'year')} without a row.")
+    return Series(values, tuple(map(str, every)), series.name)
 
 
 def _without_sum(values: np.ndarray, choices: Choices) -> np.ndarray:

@@ -204,3 +204,10 @@ def test_a_series_by_its_header_or_position():
 def test_a_bad_series_names_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         read_series(text.encode())
+
+
+def test_a_year_without_a_row_is_a_missing_value():
+    series = read_series(b"year,flow\n1871,5.5\n1872,6\n1873,7\n1876,8\n1877,9\n")
+    assert series.times == tuple(map(str, range(1871, 1878)))
+    np.testing.assert_array_equal(series.values, [5.5, 6, 7, np.nan, np.nan, 8, 9])
+    assert len(read_series(b"year,people\n1900,5.5\n1910,6\n1920,7\n1940,8\n").values) == 4
