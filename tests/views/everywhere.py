@@ -1,11 +1,12 @@
 """Every tab of every page, as {name: (page, settings)}."""
 
 from hmmviz.teaching.exercises import TASKS
-from hmmviz.views import markov_chain, simulate, step_through, what_if
+from hmmviz.views import markov_chain, simulate, what_if
+from hmmviz.views.step_through.settings import TABS as STEP_TABS
 
 TABS = {
     "explore": ("explore", {}),
-    **{f"step {tab}": ("step-through", {"step.tab": tab}) for tab in step_through.TABS},
+    **{f"step {tab}": ("step-through", {"step.tab": tab}) for tab in STEP_TABS},
     **{f"simulate {tab}": ("simulate", {"simulate.tab": tab, "simulate.count": 50}) for tab in simulate.TABS},
     **{f"chain {tab}": ("markov-chain", {"chain.tab": tab}) for tab in markov_chain.TABS},
     "learn": ("learn", {"learn.iterations": 3}),
