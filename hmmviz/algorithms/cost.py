@@ -76,8 +76,7 @@ def live_sample_size(model: HMM) -> tuple[int, int]:
     """How many sequences, and of what length, can be drawn again at every edit."""
     if not model.has_end:
         return LIVE_SEQUENCES, LIVE_LENGTH
-    cap = statistics.length_cap(model, LONGEST_LIVE_LENGTH)
-    affordable = LIVE_SYMBOLS // min(statistics.uncut_mean_length(model) + 1, cap)
+    affordable, cap = _ending_sequences(model, LIVE_SYMBOLS)
     hundreds = affordable // 100 * 100
     return int(np.clip(hundreds, FEWEST_LIVE_SEQUENCES, LIVE_SEQUENCES)), cap
 
@@ -87,8 +86,14 @@ def live_values_size(model: HMM, observed: int) -> tuple[int, int]:
     length = min(observed or USUAL_LENGTH, LONGEST_LIVE_LENGTH, LIVE_SYMBOLS // len(model.states))
     if not model.has_end:
         return LIVE_VALUES // length, length
+    return _ending_sequences(model, LIVE_VALUES)
+
+
+def _ending_sequences(model: HMM, observations: int) -> tuple[int, int]:
+    """For a model with an end: how many sequences have about so many observations, and a cap on their length."""
     cap = statistics.length_cap(model, LONGEST_LIVE_LENGTH)
-    return int(LIVE_VALUES // min(statistics.uncut_mean_length(model) + 1, cap)), cap
+    each = min(statistics.uncut_mean_length(model) + 1, cap)
+    return int(observations // each), cap
 
 
 def suits_exact_long_run(chain: MarkovChain) -> bool:

@@ -10,6 +10,7 @@ from hmmviz.teaching.formulas import cell_name, general_formula
 from hmmviz.teaching.notation import LOG_NAMES, Style, nouns_for
 from hmmviz.teaching.sentences import in_words
 from hmmviz.text.document import Block, Braced, Formula, Inline, Span, joined, paragraph, strong
+from hmmviz.text.numbers import as_operand
 
 MOST_TERMS = 4
 # In characters, beside a decimal.
@@ -83,8 +84,7 @@ class _Line:
         return " + " if self.adds_logs else " × "
 
     def text(self, number: Number) -> str:
-        text = number.text(self.scale)
-        return f"({text})" if text.startswith("−") else text
+        return as_operand(number.text(self.scale))
 
     def name(self) -> list[Inline]:
         name = cell_name(self.explanation, self.style.notation)

@@ -10,7 +10,7 @@ from hmmviz.algorithms.diagnostics.residuals import Residuals
 from hmmviz.algorithms.diagnostics.states import StateUse
 from hmmviz.model.models import HMM
 from hmmviz.text.document import Block, Braced, Formula, Inline, counted, joined, paragraph, strong
-from hmmviz.text.numbers import at_a_glance, show
+from hmmviz.text.numbers import SURE_DIGITS, as_operand, at_a_glance, show
 
 MOST_TERMS = 6
 
@@ -36,7 +36,7 @@ def forecast_in_words(model: HMM, ahead: ValueForecast, step: int) -> str:
 
 
 def _interval(model: HMM, ahead: ValueForecast, step: int) -> str:
-    digits = 4 if model.family.is_density else 12
+    digits = 4 if model.family.is_density else SURE_DIGITS
     level = f"{ahead.level:.0%}" if model.family.is_density else f"at least {ahead.level:.0%}"
     return f"{level} from {show(ahead.lows[step], digits)} to {show(ahead.highs[step], digits)}"
 
@@ -47,7 +47,7 @@ def forecast_formula(model: HMM, ahead: ValueForecast, step: int) -> list[Block]
     largest = sorted(np.argsort(-shares)[: min(possible, MOST_TERMS)].tolist())
     means = model.family.centres
     terms: list[list[Inline]] = [
-        [Braced([f"{at_a_glance(shares[state], 3)} × {_factor(means[state])}"], model.states[state])]
+        [Braced([f"{at_a_glance(shares[state], 3)} × {as_operand(show(means[state], 4))}"], model.states[state])]
         for state in largest
     ]
     rest = [" + …"] if possible > MOST_TERMS else []
@@ -56,10 +56,6 @@ def forecast_formula(model: HMM, ahead: ValueForecast, step: int) -> list[Block]
         Formula([*joined(terms, " + "), *rest, " ≈ ", strong(show(ahead.means[step], 4))]),
         paragraph(text, _interval(model, ahead, step), ".", tone="muted"),
     ]
-
-
-def _factor(number: float) -> str:
-    return f"({show(number, 4)})" if number < 0 else show(number, 4)
 
 
 def residuals_in_words(residuals: Residuals) -> str:

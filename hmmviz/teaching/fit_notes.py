@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from hmmviz.algorithms.fitting import Fit
 from hmmviz.algorithms.fitting.choice import has_narrow_state, preferred
+from hmmviz.teaching.notation import nouns_for
 from hmmviz.text.document import Block, Braced, Formula, Inline, counted, listed, paragraph, strong
 
 
@@ -83,7 +84,7 @@ _WHY_ONE_FEWER = "These are the free parameters. A row of probabilities sums to 
 
 
 def _how_found(fit: Fit) -> str:
-    chance = "density" if fit.model.family.is_density else "probability"
+    chance = nouns_for(fit.model).chance
     if fit.states == 1:
         return f"{chance} of the data when one state emits it all."
     starts = counted(fit.starts, "start")

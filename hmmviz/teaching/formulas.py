@@ -1,7 +1,7 @@
 """A cell in symbols: its name, and the textbook's line for it."""
 
 from hmmviz.algorithms.terms import TOTAL
-from hmmviz.teaching.explain import Explanation
+from hmmviz.teaching.explain import CellTable, Explanation
 from hmmviz.teaching.notation import Notation, nouns_for
 from hmmviz.text.document import Inline, Span, joined
 
@@ -38,11 +38,15 @@ def _over(algorithm: str, states: str) -> Span:
     return Span("max" if algorithm == "viterbi" else "Σ", sub=states)
 
 
+def must_end(table: CellTable) -> bool:
+    """Whether only the paths that reach an end state count."""
+    return table.model.has_end and not table.batch.open_ended[0]
+
+
 def _total(explanation: Explanation, notation: Notation) -> list[Inline]:
     table = explanation.table
     i = notation.source
-    must_end = table.model.has_end and not table.batch.open_ended[0]
-    over = _over(table.algorithm, f"end states {i}" if must_end else i)
+    over = _over(table.algorithm, f"end states {i}" if must_end(table) else i)
     return [*cell_name(explanation, notation), " = ", over, " ", *notation.cell(table.algorithm, notation.length, i)]
 
 

@@ -11,7 +11,7 @@ from hmmviz.model.table import Entry
 from hmmviz.teaching.arithmetic import result
 from hmmviz.teaching.explain import MAX_FRACTION_DEPTH, Entries, Number
 from hmmviz.text.document import Braced, Formula, Inline, joined
-from hmmviz.text.numbers import superscript
+from hmmviz.text.numbers import as_base, superscript
 
 MOST_FACTORS = 20
 MOST_POWERS = 40
@@ -31,8 +31,7 @@ def path_product(path: Path, scale: str = "probabilities", given_first: bool = F
     def factor(entry: Entry, power: int) -> list[Inline]:
         text = entries.number(entry).text("fractions" if scale == "fractions" else "probabilities")
         if power > 1:
-            base = text if text.replace(".", "").isdecimal() else f"({text})"
-            text = base + superscript(power)
+            text = as_base(text) + superscript(power)
         source = f"{path.model.states[entry.row]} " if is_long and entry.table != "initial" else ""
         return [Braced([text], source + entries.note(entry))]
 

@@ -17,7 +17,7 @@ from hmmviz.teaching.arithmetic import result
 from hmmviz.teaching.explain import Entries, Number, PosteriorTable
 from hmmviz.teaching.notation import nouns_for
 from hmmviz.text.document import Block, Braced, Formula, Inline, paragraph, strong
-from hmmviz.text.numbers import log_of, show
+from hmmviz.text.numbers import as_operand, log_of, show
 
 
 def exact_uses(model: HMM, rows: np.ndarray) -> dict[Entry, list[Fraction]]:
@@ -118,8 +118,8 @@ def reestimation_blocks(model: HMM, rows: np.ndarray) -> list[Block]:
 def _parameter_blocks(model: HMM, observations: np.ndarray) -> list[Block]:
     blocks: list[Block] = [paragraph("The emissions are averages of the observations, weighted by the posterior.")]
     for state, seen in weighted_by_state(model, observations).items():
-        labels = [_bracketed(model.label(value)) for value in seen.values.tolist()]
-        squares = [f"({label} − {_bracketed(show(seen.mean))})²" for label in labels]
+        labels = [as_operand(model.label(value)) for value in seen.values.tolist()]
+        squares = [f"({label} − {as_operand(show(seen.mean))})²" for label in labels]
         mean = [*_average(seen.weights, labels), " ≈ ", strong(show(seen.mean))]
         deviation = ["√(", *_average(seen.weights, squares), ") ≈ ", strong(show(seen.deviation))]
         for column, working in zip(range(len(model.family.columns)), (mean, deviation)):
@@ -130,7 +130,3 @@ def _parameter_blocks(model: HMM, observations: np.ndarray) -> list[Block]:
 def _average(weights: np.ndarray, terms: list[str]) -> list[Inline]:
     products = " + ".join(f"{show(weight)} × {term}" for weight, term in zip(weights.tolist(), terms))
     return [Braced([f"({products})"], "weighted sum"), " / ", Braced([show(weights.sum())], "sum of the weights")]
-
-
-def _bracketed(number: str) -> str:
-    return f"({number})" if number.startswith("−") else number

@@ -2,6 +2,7 @@
 
 from hmmviz.algorithms.terms import TOTAL
 from hmmviz.teaching.explain import CellTable, Explanation
+from hmmviz.teaching.formulas import must_end
 from hmmviz.teaching.notation import nouns_for
 from hmmviz.text.document import listed
 
@@ -54,11 +55,10 @@ def _who_wins(explanation: Explanation) -> str:
 
 
 def _total(table: CellTable) -> str:
-    must_end = table.model.has_end and not table.batch.open_ended[0]
-    stop = f" With an end, this means: these {nouns_for(table.model).seen}s, then stop." if must_end else ""
+    stop = f" With an end, this means: these {nouns_for(table.model).seen}s, then stop." if must_end(table) else ""
     if table.algorithm == "backward":
         return f"Weigh each way of starting by its first emission and by all that follows.{stop}"
-    where = "in an end state" if must_end else "somewhere in the last column"
+    where = "in an end state" if must_end(table) else "somewhere in the last column"
     combine = "take the largest" if table.algorithm == "viterbi" else "add them up"
     return f"Every path stops {where}, so {combine}.{stop}"
 

@@ -120,6 +120,16 @@ def _scientific(number: Decimal, exponent: int = 0) -> str:
     return f"{mantissa}×10{superscript(number.adjusted() + exponent)}"
 
 
+def as_operand(number: str) -> str:
+    """After a sign of arithmetic, a negative number needs brackets."""
+    return f"({number})" if number.startswith("−") else number
+
+
+def as_base(number: str) -> str:
+    """Under an exponent, all but a plain decimal needs brackets."""
+    return number if number.replace(".", "").isdecimal() else f"({number})"
+
+
 def superscript(number: int) -> str:
     return str(number).translate(_SUPERSCRIPT)
 
