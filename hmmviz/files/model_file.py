@@ -17,14 +17,13 @@ from hmmviz.files.stored_sequences import records_from, sequences_document
 from hmmviz.model.emissions.categorical import Categorical
 from hmmviz.model.emissions.family import Family
 from hmmviz.model.errors import ModelError, all_quoted, quoted
-from hmmviz.model.limits import MAX_NUMBER_LENGTH, MAX_TEXT_BY_NAME, check_names
+from hmmviz.model.limits import MAX_NUMBER_LENGTH, MAX_TEXT_BY_NAME, MAX_TITLE_LENGTH, check_names
 from hmmviz.model.models import HMM, MarkovChain, Model
 from hmmviz.model.numeric_models import FAMILIES
 from hmmviz.model.table import TableName
 from hmmviz.model.work import Work
 
 NEWEST_FORMAT = 2
-LONGEST_TEXT = 2000
 TEXT_KEYS = ("title", "source", "example")
 CHAIN_KEYS = ("states", "initial", "transitions")
 FAMILY_KEYS = {family.name: family.argument_names() for family in FAMILIES}
@@ -105,7 +104,7 @@ def work_from(document: Any) -> Work:
         records,
         selected=selected if isinstance(selected, int) and 0 <= selected < len(records) else 0,
         extra={key: value for key, value in extra.items() if not is_broken(key)},
-        **{key: str(known.get(key) or "")[:LONGEST_TEXT] for key in TEXT_KEYS},
+        **{key: str(known.get(key) or "")[:MAX_TITLE_LENGTH] for key in TEXT_KEYS},
     ).within_limits()
 
 

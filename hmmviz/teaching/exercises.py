@@ -15,7 +15,13 @@ from hmmviz.algorithms.terms import Cell
 from hmmviz.algorithms.viterbi import viterbi, winners
 from hmmviz.model.batch import Batch
 from hmmviz.model.errors import InputError
-from hmmviz.model.limits import MAX_EXERCISE_LENGTH, MAX_EXERCISE_STATES, MAX_EXERCISE_SYMBOLS, MAX_VARIANTS
+from hmmviz.model.limits import (
+    MAX_EXERCISE_LENGTH,
+    MAX_EXERCISE_STATES,
+    MAX_EXERCISE_SYMBOLS,
+    MAX_STUDENT_NAME,
+    MAX_VARIANTS,
+)
 from hmmviz.model.models import HMM, MarkovChain, Model, as_hmm
 from hmmviz.model.positions import CODE
 from hmmviz.model.table import TITLES
@@ -43,7 +49,6 @@ ATTEMPTS = 3000
 ATTEMPTS_IN_TENTHS = 300
 # The best cell of a Viterbi column leads by at least this, in natural logs, so that rounding cannot hide it.
 CLEAR_LEAD = 0.02
-MAX_STUDENT_NAME = 100
 
 
 @dataclass(frozen=True)
