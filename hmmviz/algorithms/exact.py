@@ -66,8 +66,9 @@ def check_exact_size(model: HMM, length: int) -> None:
     require_fractions(model)
     longest = math.sqrt(MAX_EXACT_WORK / np.count_nonzero(model.transitions)) if model.transitions.any() else 0
     longest /= max(digits_per_step(model) / USUAL_DIGITS, 1)
-    if length > max(longest, 1):
+    longest = max(int(longest), 1)
+    if length > longest:
         raise InputError(
             f"{length:,} observations are too many for exact fractions, whose limit with these parameters is "
-            f"{int(max(longest, 1)):,}. Leave out exact=True, or give the parameters fewer digits."
+            f"{longest:,}. Leave out exact=True, or give the parameters fewer digits."
         )

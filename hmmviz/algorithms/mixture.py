@@ -84,7 +84,8 @@ class Histogram:
 def moments(values: np.ndarray) -> tuple[float, float]:
     """A sample's mean and sd, or NaN where it has too few values."""
     mean = float(values.mean()) if len(values) else math.nan
-    return mean, float(values.std(ddof=1)) if len(values) > 1 else math.nan
+    deviation = float(values.std(ddof=1)) if len(values) > 1 else math.nan
+    return mean, deviation
 
 
 def bin_edges(family: NumericFamily, reach: Range, count: int) -> np.ndarray:

@@ -101,7 +101,8 @@ def expected_totals(model: HMM, cap: int) -> tuple[np.ndarray, np.ndarray]:
     """A sequence's expected time in each state, and its expected count of each symbol, if the model has symbols."""
     chain = emitting_chain(model)
     times = occupancy(chain.initial, chain.transitions, cap).sum(axis=0)
-    return times, times @ normalised_rows(model.emissions) if model.has_symbols else np.empty(0)
+    emitted = times @ normalised_rows(model.emissions) if model.has_symbols else np.empty(0)
+    return times, emitted
 
 
 def measured(drawn: Sample, measure: Measure, which: int = 0) -> Measured:

@@ -30,12 +30,9 @@ class TooLongForLink(InputError):
 
 def to_link(work: Work, view: Mapping[str, Any] | None = None) -> str:
     """The parameter's value. Nothing is ever cut: what does not fit raises TooLongForLink."""
-    if (
-        sum(len(record.observations) + len(record.states) + len(record.times) for record in work.sequences)
-        > MAX_LINK_TEXT
-    ):
-        raise TooLongForLink
-    if sum(np.count_nonzero(table.values) for table in work.model.tables.values()) > MAX_LINK_ENTRIES:
+    characters = sum(len(record.observations) + len(record.states) + len(record.times) for record in work.sequences)
+    entries = sum(np.count_nonzero(table.values) for table in work.model.tables.values())
+    if characters > MAX_LINK_TEXT or entries > MAX_LINK_ENTRIES:
         raise TooLongForLink
     link = packed(work, view)
     if len(link) > MAX_LINK_LENGTH:

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 from hmmviz.model.table import TITLES, TableName
 from hmmviz.text.document import Grid, Inline, state_spans
-from hmmviz.text.numbers import show
+from hmmviz.text.numbers import MOST_DIGITS, show
 
 if TYPE_CHECKING:
     from hmmviz.model.emissions.family import Family
     from hmmviz.model.models import Model
 
 
-def parameter_grid(model: "Model", name: TableName, digits: int = 6) -> Grid:
+def parameter_grid(model: "Model", name: TableName, digits: int = MOST_DIGITS) -> Grid:
     table = model.tables[name]
     states = state_spans(model.states)
     row_labels: list[Inline] = [""] if name == "initial" else [*states]

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from hmmviz.model.errors import ModelError
-from hmmviz.text.numbers import show, show_parameter
+from hmmviz.text.numbers import MOST_DIGITS, show, show_parameter
 
 TableName = Literal["initial", "transitions", "emissions"]
 TITLES: dict[TableName, str] = {"initial": "Start", "transitions": "Transitions", "emissions": "Emissions"}
@@ -83,7 +83,7 @@ class Table:
     def exact(self, row: int, column: int) -> Fraction:
         return self.fractions.get((row, column)) or _shortest_decimal(self.values.item(row, column))
 
-    def text(self, row: int, column: int, digits: int = 6) -> str:
+    def text(self, row: int, column: int, digits: int = MOST_DIGITS) -> str:
         exact = self.fractions.get((row, column))
         return show_parameter(exact, digits) if exact else show(self.values.item(row, column), digits)
 

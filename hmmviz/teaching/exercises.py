@@ -201,10 +201,9 @@ def _empty_grid(corner: str, rows: Sequence[Inline], columns: Sequence[Inline]) 
 
 
 def _statement(exercise: Exercise) -> list[Block]:
-    tables: list[Block] = [*exercise.model.grids()]
-    start, *other_tables = tables
+    start, *other_tables = exercise.model.grids()
     if exercise.task == "stationary":
-        return other_tables
+        return [*other_tables]
     return [start, *other_tables, observations_block(exercise.model, exercise.batch.rows)]
 
 

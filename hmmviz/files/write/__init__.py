@@ -1,1 +1,1 @@
-"""Exports: CSV, sequences, scripts and TikZ."""
+"""Exports: CSV, sequences, BED, scripts and TikZ."""

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from hmmviz.algorithms.sampling import Sample
-from hmmviz.model import observations
-from hmmviz.model.observations import decode
+from hmmviz.model.observations import as_text, decode
 
 
 def sample_rows(drawn: Sample) -> Iterable[Sequence[object]]:
@@ -19,7 +18,7 @@ def sample_rows(drawn: Sample) -> Iterable[Sequence[object]]:
 def sample_fasta(drawn: Sample) -> str:
     lines = []
     for n in range(len(drawn)):
-        text = observations.as_text(drawn.model.symbols, drawn.symbol_indices[drawn.span(n)], run_from=0)
+        text = as_text(drawn.model.symbols, drawn.symbol_indices[drawn.span(n)], run_from=0)
         is_run = len(text) == drawn.lengths[n]
         lines += [f">sequence_{n + 1}", *(re.findall(".{1,60}", text) if is_run else [text])]
     return "\n".join(lines) + "\n"

@@ -63,10 +63,10 @@ class Problem:
         return np.flatnonzero(~self.model.is_silent).tolist()
 
     def recipe(self, cell: Cell, rewrite: Rewrite | None = None) -> Recipe:
-        key = (rewrite or _as_taught, cell)
-        if key not in self._recipes:
-            self._recipes[key] = key[0](self, cell)
-        return self._recipes[key]
+        rewrite = rewrite or _as_taught
+        if (rewrite, cell) not in self._recipes:
+            self._recipes[rewrite, cell] = rewrite(self, cell)
+        return self._recipes[rewrite, cell]
 
 
 def _as_taught(problem: Problem, cell: Cell) -> Recipe:
