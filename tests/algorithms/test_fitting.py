@@ -163,6 +163,7 @@ def test_whole_numbers_that_jump_too_far_for_counts_are_offered_as_measurements_
         (([1, 2.5], 2, "poisson"), "position 2 is not a count"),
         (("1.5 2 x 4", 2), "“x” at position 3 is not a number"),
         (([1, math.inf], 2), "position 2 is past the limit"),
+        (([1e-200, 3e-200], 1), "differ too little"),
         (([1, 2], 2, None, -1), "seed"),
     ],
 )

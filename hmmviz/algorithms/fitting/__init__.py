@@ -114,6 +114,8 @@ def _all_alike(model: HMM, batch: Batch) -> HMM:
     values, rows = model.family.lookup(batch.rows)
     counts = np.bincount(rows, minlength=len(values) + 1)[None, :-1].astype(float)
     alone = model.family.with_numbers(model.family.numbers[:1]).reestimated(values, counts, np.zeros(1, bool), 0)
+    if alone.collapsed.any():
+        raise InputError("These values differ too little to be fitted. Give them in a smaller unit.")
     return model.reweighted(model.numbers._replace(emissions=alone.numbers.repeat(size, axis=0)))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,12 +18,26 @@ from hmmviz.model.batch import Batch
 from hmmviz.model.models import HMM
 from hmmviz.model.table import Tables
 
-STARTS_A_STATE = 18
-NEIGHBOURS_A_STATE = 12
+
+class Stage(NamedTuple):
+    """How many observations a stage of the search sees, and how many new starts it races for each state."""
+
+    length: int
+    starts: int
+    neighbours: int
+
+
+# Most of the search needs only a part of a long series. States that differ little show only in more of it.
+STAGES = (Stage(4000, starts=18, neighbours=12), Stage(64_000, starts=5, neighbours=4))
+STRETCHES = 40
+STRANGE_STRETCHES = 5
 MOST_STARTS = 120
 MOST_ROUNDS = 12
 FINALISTS = 5
+# The search ends after so many rounds of neighbours in vain, or fewer for few states. A round counts for less if many
+# of its runs collapse, so a half stands for one usual round.
 MOST_PATIENCE = 4.5
+LATE_PATIENCE = 0.5
 # The best is hardly in doubt if this share of the starts came this close to its log-likelihood.
 AGREEING_SHARE = 0.2
 AGREEMENT = 0.1
@@ -32,9 +47,6 @@ FINE_TOLERANCE = 1e-10
 # While searching, a probability that has fallen can rise again, and nothing nears underflow.
 PSEUDOCOUNT = 1e-4
 LEAST_LIKELIHOOD = 1e-60
-# A longer series is searched on stretches that add up to this, and only the finalists see all of it.
-SEARCHED_LENGTH = 4000
-STRETCH = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,27 +76,41 @@ def search(blank: HMM, batch: Batch, seed: int, watcher: Watcher | None) -> Foun
     def race(on: Job, update: Reestimation, tolerance: float) -> Race:
         return Race(on, update, tolerance * len(on.steps.rows), watch)
 
-    part = _searched_part(job)
-    rough = _RoughJob(**vars(Job.of(blank, part)))
-    starts = Starts(rough, smoothing, np.random.default_rng(seed))
-    runs = tried = _explore(race(rough, smoothing, ROUGH_TOLERANCE), starts)
-    if part is not batch:
-        finalists = Runs.starting_at(runs.stack.picked(runs.leaders(FINALISTS)))
-        runs = race(_RoughJob(**vars(job)), smoothing, ROUGH_TOLERANCE).finish(finalists)
+    random = np.random.default_rng(seed)
+    tried: list[Runs] = []
+    for stage in STAGES:
+        part = _searched_part(job, stage.length)
+        rough = _RoughJob(**vars(Job.of(blank, part)))
+        finalists = _finalists(tried[-1]) if tried else None
+        tried.append(
+            _explore(race(rough, smoothing, ROUGH_TOLERANCE), Starts(rough, smoothing, random), stage, finalists)
+        )
+        runs = tried[-1]
+        if part is batch or watch.is_stopped:
+            break
+    else:
+        runs = race(_RoughJob(**vars(job)), smoothing, ROUGH_TOLERANCE).finish(_finalists(runs))
     race(job, exact, FINE_TOLERANCE).refine(runs)
     return Found(
         model=model_in(runs.stack, runs.best, blank),
         collapsed=bool(runs.collapsed[runs.best]),
-        starts=len(tried.scores),
-        collapsed_starts=int(tried.collapsed.sum()),
+        starts=sum(len(each.scores) for each in tried),
+        collapsed_starts=sum(int(each.collapsed.sum()) for each in tried),
         stopped=watch.is_stopped,
     )
 
 
-def _explore(race: Race, starts: Starts) -> Runs:
+def _finalists(runs: Runs) -> Runs:
+    return Runs.starting_at(runs.stack.picked(runs.leaders(FINALISTS)))
+
+
+def _explore(race: Race, starts: Starts, stage: Stage, finalists: Runs | None) -> Runs:
     size = starts.size
-    runs = race.finish(race.heats(_drawn(starts.from_data, STARTS_A_STATE * size, race.job)))
-    patience = _patience(runs, size)
+    runs = race.heats(_drawn(starts.from_data, stage.starts * size, race.job))
+    runs = race.finish(finalists.joined(runs) if finalists else runs)
+    # With finalists, the search is nearly over, and each round costs far more.
+    most_patience = min(size - 1.5, LATE_PATIENCE if finalists else MOST_PATIENCE)
+    patience = min(most_patience, size - 2.5) if _starts_agree(runs) else most_patience
     fruitless = 0.0
     for _ in range(MOST_ROUNDS):
         if fruitless >= patience or race.watch.is_stopped:
@@ -94,43 +120,42 @@ def _explore(race: Race, starts: Starts) -> Runs:
         centre = runs.leaders(int(fruitless) + 1)[-1]
         near = partial(starts.near, model_in(runs.stack, centre, race.job.model))
         count = len(runs.scores)
-        runs = race.finish(runs.joined(race.heats(_drawn(near, NEIGHBOURS_A_STATE * size, race.job))))
+        runs = race.finish(runs.joined(race.heats(_drawn(near, stage.neighbours * size, race.job))))
         if runs.standing > (was_sound, score + SAME):
             fruitless = 0
-            patience = max(patience, min(size - 1.5, MOST_PATIENCE))
+            patience = most_patience
         else:
             fruitless += 1 - runs.collapsed[count:].mean() ** 2
     return runs
 
 
-def _patience(runs: Runs, size: int) -> float:
-    """How many rounds in vain end the search. More states have more ways to be arranged, unless the starts agree."""
+def _starts_agree(runs: Runs) -> bool:
     agree = ~runs.collapsed & (runs.scores > runs.scores[runs.best] - AGREEMENT)
-    return min(size - 2.5 if agree.mean() >= AGREEING_SHARE else size - 1.5, MOST_PATIENCE)
+    return bool(agree.mean() >= AGREEING_SHARE)
 
 
 def _drawn(draw: Callable[[int], Tables], count: int, job: Job) -> Tables:
     """A few at a time, since each start weighs every observation for every state."""
     count = min(count, MOST_STARTS)
-    at_once = max(12, STACK_CELLS // (len(job.model.states) * max(len(job.steps.rows), len(job.values))))
+    at_once = max(4, STACK_CELLS // (len(job.model.states) * max(len(job.steps.rows), len(job.values))))
     stacks = [draw(min(at_once, count - first)) for first in range(0, count, at_once)]
     return Tables(*map(np.concatenate, zip(*stacks)))
 
 
-def _searched_part(job: Job) -> Batch:
+def _searched_part(job: Job, wanted: int) -> Batch:
     """Stretches spread over the data, and those with its strangest values, which may need a state of their own."""
     batch = job.batch
     length = len(batch.rows)
-    if length <= SEARCHED_LENGTH * 1.5:
+    if length <= wanted * 1.5:
         return batch
+    stretch = wanted // STRETCHES
     rows = job.steps.rows
     surprises = np.append(-job.model.family.log_likelihoods(job.values)[0], -np.inf)[rows]
-    strangest = np.maximum.reduceat(surprises, np.arange(0, length, STRETCH))
+    strangest = np.maximum.reduceat(surprises, np.arange(0, length, stretch))
     known = np.flatnonzero(strangest > -np.inf)
-    count = SEARCHED_LENGTH // STRETCH
-    even = known[np.linspace(0, len(known) - 1, count).astype(int)]
-    stretches = np.union1d(even, np.argsort(strangest)[-count // 8 :])
-    times = (stretches[:, None] * STRETCH + np.arange(STRETCH)).ravel()
+    even = known[np.linspace(0, len(known) - 1, STRETCHES).astype(int)]
+    stretches = np.union1d(even, np.argsort(strangest)[-STRANGE_STRETCHES:])
+    times = (stretches[:, None] * stretch + np.arange(stretch)).ravel()
     times = times[times < length]
     begins = np.append(True, np.diff(times) > 1) | np.isin(times, batch.bounds)
     return Batch(batch.rows[times], np.append(np.flatnonzero(begins), len(times)))

@@ -30,6 +30,8 @@ TRAIT_SHARES = (0.5, 0.15, 0.1, 0.25)
 AVERAGED_SHARE = 0.4
 SHIFTED_SHARE = 0.15
 LEANINGS = 4
+# Of the neighbours, those that keep their states, and only try other steps between them.
+SHAKEN_SHARE = 0.2
 # The share of its weight that a state spreads over all the data, so that it begins wide enough to move.
 LEAST_BACKGROUND = 0.002
 MOST_BACKGROUND = 0.2
@@ -67,7 +69,7 @@ class Starts:
         """One state gives up its observations, and takes a part of another's. Training cannot make such a jump."""
         smoothed = np.concatenate(posteriors(model, self.job.batch)).T
         each = np.arange(count)
-        movers = each % self.size
+        movers = (each + self.random.integers(self.size)) % self.size
         donors = (movers + self.random.integers(1, self.size, count)) % self.size
         # Where the mover was sure, its observations go to the state that steps to it or from it most.
         links = model.transitions + model.transitions.T + 1e-9
@@ -77,8 +79,7 @@ class Starts:
         taken = weights[each, donors] * self._part_of(weights[each, donors])
         weights[each, donors] -= taken
         weights[each, movers] = taken
-        # Every fourth keeps its states, and only tries other steps between them.
-        is_shaken = self.random.random(count) < 0.2
+        is_shaken = self.random.random(count) < SHAKEN_SHARE
         weights[is_shaken] = smoothed
         stack = self._counted(weights)
         noise = self.random.gamma(1, size=stack.transitions.shape)
