@@ -13,16 +13,19 @@ from tests.series import BEST_KNOWN
 SEEDS = 20
 NEAR_ENOUGH = 0.02
 PEER_STARTS = 20
-# Its faster implementation, and the tolerance at which `baum_welch` too has converged.
-PEER_OPTIONS = {"implementation": "scaling", "n_iter": 2000, "tol": 1e-6}
+# The tolerance at which `baum_welch` too has converged.
+PEER_OPTIONS = {"n_iter": 2000, "tol": 1e-6}
+IMPLEMENTATIONS = {"log": "hmmlearn", "scaling": "hmmlearn, with its faster scaling option"}
 
 
-def hmmlearn_best(values: np.ndarray, states: int, family: str) -> float:
+def hmmlearn_best(values: np.ndarray, states: int, family: str, implementation: str) -> float:
     column = values.reshape(-1, 1)
     kind = hmm.PoissonHMM if family == "poisson" else partial(hmm.GaussianHMM, covars_prior=0)
     best = -np.inf
     for seed in range(PEER_STARTS):
-        peer = kind(states, random_state=seed, **PEER_OPTIONS).fit(column)
+        # Some of its runs lose a state, and divide by 0.
+        with np.errstate(invalid="ignore"):
+            peer = kind(states, random_state=seed, implementation=implementation, **PEER_OPTIONS).fit(column)
         best = max(best, peer.monitor_.history[-1])
     return best
 
@@ -36,5 +39,7 @@ def main() -> None:
         verdict = "met" if found == SEEDS else "MISSED"
         print(f"| {work}: seeds that reach {best} | {found} of {SEEDS} | | | all | {verdict} |", flush=True)
         arguments = (values, states, family)
-        times = side_by_side({"ours": partial(fit, *arguments), "theirs": partial(hmmlearn_best, *arguments)})
-        report(work, times["ours"], f"{PEER_STARTS} starts of hmmlearn", times["theirs"], target=10)
+        peers = {title: partial(hmmlearn_best, *arguments, mode) for mode, title in IMPLEMENTATIONS.items()}
+        times = side_by_side({"ours": partial(fit, *arguments), **peers})
+        for title in peers:
+            report(work, times["ours"], f"{PEER_STARTS} starts of {title}", times[title], target=10)

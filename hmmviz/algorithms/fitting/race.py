@@ -1,5 +1,6 @@
 """Many runs of Baum-Welch side by side, of which only the promising go on."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,11 +21,15 @@ MOST_ITERATIONS = 600
 HOPE = 8
 # After the heats, a run goes on beside the best only while this many such iterations would put it ahead.
 LAST_HOPE = 30
-MOST_CHALLENGERS = 16
+MOST_CHALLENGERS = 24
+OPEN_LAPS = 3
 # A run that has not been scored yet is last, and may gain anything.
 UNKNOWN = 1e100
 # Runs whose log-likelihoods are this close are taken for one.
 SAME = 0.01
+# The runs agree if this share of them came this close to the best log-likelihood.
+AGREEING_SHARE = 0.2
+AGREEMENT = 0.1
 # As many runs go side by side as keep their tables to about this size.
 CELLS_AT_ONCE = 150_000
 
@@ -69,6 +74,12 @@ class Runs:
         return int(self.ranked()[0])
 
     @property
+    def agree(self) -> bool:
+        """Whether so many have come to the best that it is hardly in doubt."""
+        is_close = ~self.collapsed & (self.scores > self.scores[self.best] - AGREEMENT)
+        return bool(is_close.mean() >= AGREEING_SHARE)
+
+    @property
     def standing(self) -> tuple[bool, float]:
         """Larger for the runs whose best is better."""
         return not self.collapsed[self.best], float(self.scores[self.best])
@@ -107,17 +118,22 @@ class Race:
         return runs
 
     def finish(self, runs: Runs) -> Runs:
-        """Until the best has converged and none may overtake it. When it collapses, the next takes its place."""
-        while True:
-            ranked = runs.ranked(HOPE)
+        """Until the best has converged and none may overtake it. When it collapses, the next takes its place.
+
+        The others have a few laps to overtake it in, and only one if the runs agree.
+        """
+        for lap in itertools.count():
+            is_decided = lap >= OPEN_LAPS or (lap > 0 and runs.agree)
+            ranked = runs.ranked()[:1] if is_decided else runs.ranked(HOPE)
             best = runs.best
             lead = runs.scores[best]
             matters = _may_overtake(runs.scores[ranked], runs.gains[ranked], lead) | (ranked == best)
             chosen = self._unfinished(runs, ranked[matters])[:MOST_CHALLENGERS]
             if not len(chosen):
-                return runs
+                break
             # The best cannot overtake itself, so it would otherwise never get a whole lap.
             self._advance(runs, chosen, LAP, -np.inf if chosen.tolist() == [best] else lead)
+        return runs
 
     def refine(self, runs: Runs) -> None:
         """As `finish`, for the best alone, and from whatever tolerance the runs had before."""

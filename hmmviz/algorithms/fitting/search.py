@@ -1,6 +1,6 @@
 """The search for the likeliest model: race many starts, race the winner's neighbours, and refine the best."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -38,9 +38,6 @@ FINALISTS = 5
 # of its runs collapse, so a half stands for one usual round.
 MOST_PATIENCE = 4.5
 LATE_PATIENCE = 0.5
-# The best is hardly in doubt if this share of the starts came this close to its log-likelihood.
-AGREEING_SHARE = 0.2
-AGREEMENT = 0.1
 # Gains for each observation at which a run has converged: in the search, and in the end.
 ROUGH_TOLERANCE = 3e-6
 FINE_TOLERANCE = 1e-10
@@ -81,10 +78,9 @@ def search(blank: HMM, batch: Batch, seed: int, watcher: Watcher | None) -> Foun
     for stage in STAGES:
         part = _searched_part(job, stage.length)
         rough = _RoughJob(**vars(Job.of(blank, part)))
-        finalists = _finalists(tried[-1]) if tried else None
-        tried.append(
-            _explore(race(rough, smoothing, ROUGH_TOLERANCE), Starts(rough, smoothing, random), stage, finalists)
-        )
+        rough_race = race(rough, smoothing, ROUGH_TOLERANCE)
+        finalists = rough_race.finish(_finalists(tried[-1])) if tried else None
+        tried.append(_explore(rough_race, Starts(rough, smoothing, random), stage, finalists))
         runs = tried[-1]
         if part is batch or watch.is_stopped:
             break
@@ -106,11 +102,12 @@ def _finalists(runs: Runs) -> Runs:
 
 def _explore(race: Race, starts: Starts, stage: Stage, finalists: Runs | None) -> Runs:
     size = starts.size
-    runs = race.heats(_drawn(starts.from_data, stage.starts * size, race.job))
+    runs = race.heats(_drawn([starts.from_data], stage.starts * size, race.job))
     runs = race.finish(finalists.joined(runs) if finalists else runs)
     # With finalists, the search is nearly over, and each round costs far more.
     most_patience = min(size - 1.5, LATE_PATIENCE if finalists else MOST_PATIENCE)
-    patience = min(most_patience, size - 2.5) if _starts_agree(runs) else most_patience
+    is_rugged = not runs.agree
+    patience = most_patience if is_rugged else min(most_patience, size - 2.5)
     fruitless = 0.0
     for _ in range(MOST_ROUNDS):
         if fruitless >= patience or race.watch.is_stopped:
@@ -120,7 +117,8 @@ def _explore(race: Race, starts: Starts, stage: Stage, finalists: Runs | None) -
         centre = runs.leaders(int(fruitless) + 1)[-1]
         near = partial(starts.near, model_in(runs.stack, centre, race.job.model))
         count = len(runs.scores)
-        runs = race.finish(runs.joined(race.heats(_drawn(near, stage.neighbours * size, race.job))))
+        draws = (near, starts.from_data) if is_rugged and not finalists else (near,)
+        runs = race.finish(runs.joined(race.heats(_drawn(draws, stage.neighbours * size, race.job))))
         if runs.standing > (was_sound, score + SAME):
             fruitless = 0
             patience = most_patience
@@ -129,16 +127,11 @@ def _explore(race: Race, starts: Starts, stage: Stage, finalists: Runs | None) -
     return runs
 
 
-def _starts_agree(runs: Runs) -> bool:
-    agree = ~runs.collapsed & (runs.scores > runs.scores[runs.best] - AGREEMENT)
-    return bool(agree.mean() >= AGREEING_SHARE)
-
-
-def _drawn(draw: Callable[[int], Tables], count: int, job: Job) -> Tables:
-    """A few at a time, since each start weighs every observation for every state."""
+def _drawn(draws: Sequence[Callable[[int], Tables]], count: int, job: Job) -> Tables:
+    """So many of each kind. A few at a time, since each start weighs every observation for every state."""
     count = min(count, MOST_STARTS)
     at_once = max(4, STACK_CELLS // (len(job.model.states) * max(len(job.steps.rows), len(job.values))))
-    stacks = [draw(min(at_once, count - first)) for first in range(0, count, at_once)]
+    stacks = [draw(min(at_once, count - first)) for draw in draws for first in range(0, count, at_once)]
     return Tables(*map(np.concatenate, zip(*stacks)))
 
 

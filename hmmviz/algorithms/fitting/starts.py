@@ -38,6 +38,9 @@ MOST_BACKGROUND = 0.2
 # The expected count that a start adds to each step, and the chance that a persistent start stays.
 EVERY_STEP = 0.3
 STAY = 0.9
+# Random steps are uneven, since an optimum often has steps near 0, and from even steps it is a long way there.
+CONCENTRATION = 0.3
+LEAST_STEP = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +64,9 @@ class Starts:
         bands = (traits[:, None] >= cuts[..., None]).sum(axis=1)
         stack = self._counted((bands[:, None] == np.arange(self.size)[:, None]).astype(float))
         # Steps between bands are only one guess, so some starts persist instead, and some step at random.
-        stack.transitions[1::4] = STAY * np.eye(self.size) + (1 - STAY) / self.size
-        stack.transitions[3::4] = self.random.dirichlet(np.ones(self.size), stack.transitions[3::4].shape[:2])
+        stack.transitions[2::6] = STAY * np.eye(self.size) + (1 - STAY) / self.size
+        drawn = self.random.dirichlet(np.full(self.size, CONCENTRATION), stack.transitions[1::2].shape[:2])
+        stack.transitions[1::2] = normalised_rows(drawn + LEAST_STEP)
         return stack
 
     def near(self, model: HMM, count: int) -> Tables:
