@@ -30,6 +30,9 @@ SAME = 0.01
 # The runs agree if this share of them came this close to the best log-likelihood.
 AGREEING_SHARE = 0.2
 AGREEMENT = 0.1
+# Unless this share are stuck this close to it. Where optima crowd, a better one may well be among them.
+RIVAL_SHARE = 0.05
+RIVALRY = 2
 # As many runs go side by side as keep their tables to about this size.
 CELLS_AT_ONCE = 150_000
 
@@ -75,9 +78,11 @@ class Runs:
 
     @property
     def agree(self) -> bool:
-        """Whether so many have come to the best that it is hardly in doubt."""
-        is_close = ~self.collapsed & (self.scores > self.scores[self.best] - AGREEMENT)
-        return bool(is_close.mean() >= AGREEING_SHARE)
+        """Whether so many have come to the best, and so few to rest just below it, that it is hardly in doubt."""
+        behind = np.where(self.collapsed, np.inf, self.scores[self.best] - self.scores)
+        is_close = behind < AGREEMENT
+        is_rival = ~is_close & (behind < RIVALRY) & (np.abs(self.gains) < behind / LAST_HOPE)
+        return bool(is_close.mean() >= AGREEING_SHARE and is_rival.mean() < RIVAL_SHARE)
 
     @property
     def standing(self) -> tuple[bool, float]:
