@@ -14,7 +14,8 @@ from hmmviz.algorithms import textbook
 def random_case(seed):
     """Asymmetric tables, some with zeros, and a sequence that each can emit."""
     rng = np.random.default_rng(seed)
-    states, symbols = rng.integers(1, 13), rng.integers(2, 6)
+    # Several sizes have code of their own, so each is met with zeros and without.
+    states, symbols = seed // 2 % 12 + 1, rng.integers(2, 6)
     steps = rng.random((states, states)) * (rng.random((states, states)) > seed % 2 * 0.6) + np.eye(states) / 10
     steps /= steps.sum(axis=1, keepdims=True)
     tables = rng.dirichlet(np.ones(states)), steps, rng.dirichlet(np.ones(symbols), states)

@@ -10,8 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from llvmlite import ir
 from numba import njit, types
-from numba.core.cgutils import alloca_once
+from numba.core.cgutils import alloca_once, get_or_insert_function
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -56,3 +57,18 @@ def room_on_stack(typing_context: Any) -> Any:
         return alloca_once(builder, context.get_value_type(types.float64), size=ROOM)
 
     return types.CPointer(types.float64)(), generate
+
+
+@intrinsic
+def largest_of_eight_sums(typing_context: Any, first: Any, second: Any) -> Any:
+    """`max(first[:8] + second[:8])` in vector instructions, which the compiler does not use for an unrolled loop."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        eight = ir.VectorType(ir.DoubleType(), 8)
+        arrays = [context.make_array(kind)(context, builder, array) for kind, array in zip(signature.args, arguments)]
+        vectors = [builder.load(builder.bitcast(array.data, eight.as_pointer()), align=8) for array in arrays]
+        shape = ir.FunctionType(ir.DoubleType(), [eight])
+        largest = get_or_insert_function(builder.module, shape, "llvm.vector.reduce.fmax.v8f64")
+        return builder.call(largest, [builder.fadd(*vectors)], fastmath=sorted(_FAST))
+
+    return types.float64(first, second), generate

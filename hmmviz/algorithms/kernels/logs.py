@@ -4,7 +4,7 @@ import numpy as np
 from numba import carray
 from numpy import ndarray as Array
 
-from hmmviz.algorithms.kernels import ROOM, inlined, kernel, room_on_stack
+from hmmviz.algorithms.kernels import ROOM, inlined, kernel, largest_of_eight_sums, room_on_stack
 from hmmviz.algorithms.kernels.arrays import Columns, Moves, Steps, Weights
 
 # A term this many powers of 2 below the largest changes no digit of a sum.
@@ -27,6 +27,8 @@ def log_sweep(weights: Weights, steps: Steps, columns: Columns, reverse: bool, b
         _sweep(3, True, True, *rest)
     elif size == 4 and best and is_plain:
         _sweep(4, True, True, column, arriving, weights, steps, columns, reverse)
+    elif size == 5 and best and is_plain:
+        _sweep(5, True, True, *rest)
     elif size == 8 and best and is_plain:
         _sweep(8, True, True, column, arriving, weights, steps, columns, reverse)
     else:
@@ -111,6 +113,10 @@ def _largest(into: Moves, j: int, column: Array) -> float:
 
 @inlined
 def _all_largest(size: int, into: Array, column: Array, arriving: Array) -> None:
+    if size == 8:
+        for j in range(size):
+            arriving[j] = largest_of_eight_sums(into[j], column)
+        return
     # Four rows at a time share each load of the column.
     for block in range(size // 4):
         j = 4 * block

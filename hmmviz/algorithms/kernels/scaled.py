@@ -26,7 +26,7 @@ def scaled_sweep(weights: Weights, steps: Steps, columns: Columns, reverse: bool
     if size == 2 and is_plain:
         return _sweep(2, True, column, arriving, weights, steps, columns, reverse)
     if size == 3 and is_plain:
-        return _sweep(3, True, *rest)
+        return _sweep(3, True, column, arriving, weights, steps, columns, reverse)
     if size == 4 and is_plain:
         return _sweep(4, True, column, arriving, weights, steps, columns, reverse)
     return _sweep(size, False, *rest)
