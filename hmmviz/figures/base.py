@@ -67,7 +67,9 @@ def literal(text: str) -> str:
 
 
 def text_width(text: str, size: float) -> float:
-    wide = 0 if text.isascii() else sum(unicodedata.east_asian_width(character) == "W" for character in text)
+    wide = (
+        0 if text.isascii() else text.count("…") + sum(unicodedata.east_asian_width(letter) == "W" for letter in text)
+    )
     return size * (_LETTER * len(text) + _WIDE_LETTER_EXTRA * wide)
 
 

@@ -9,6 +9,8 @@ from hmmviz.text.numbers import superscript
 
 ELLIPSIS = "…"
 FEWEST_CHARACTERS = 2
+# Of a name that stands among many others, in a path or a table.
+NAME_LETTERS = 18
 
 
 def told_apart(names: Sequence[str], characters: int) -> list[str]:

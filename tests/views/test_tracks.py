@@ -230,9 +230,9 @@ def test_the_leading_states_hold_the_largest_terms_of_the_selected_cell(algorith
 
 def test_segments_that_fill_the_window_list_more_and_lead_back_to_the_tracks():
     tab = Tab(random_work(5, 400))
-    usual = len(tab.panel("segments").blocks)
+    usual = tab.text("segments").count("\n")
     tab.do(tab.panel("segments").controls[-1].act(None))
-    assert len(tab.panel("segments").blocks) == 2 * usual
+    assert tab.text("segments").count("\n") > 2 * usual
     start, stop = shown(tab.click("segments", [200, 202]))
     assert start <= 200 < 202 < stop < 220
 

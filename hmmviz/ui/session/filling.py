@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from hmmviz.figures.base import Size
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import Control, button
 from hmmviz.views.core.panels import Board, Panel, Player, View
-from hmmviz.views.core.screen import COLUMNS
+from hmmviz.views.core.screen import COLUMNS, Screen
 from hmmviz.views.shared.settings import FILLED
 
 # Pixels that a figure leaves to what stands above and below it.
@@ -24,27 +25,28 @@ def filled_key(stored: object, view: View) -> str:
     return key if path == view.path else ""
 
 
-def with_filling(board: Board, view: View, context: Context) -> Board:
-    """Each titled panel gets its button. If one fills the window, only the panels that explain it stay."""
+def with_filling(board: Board, view: View, context: Context, screen: Screen) -> Board:
+    """Each titled panel gets its button. If one fills the `screen`, only the panels that explain it stay."""
     key = filled_key(context.settings.get(FILLED.key), view)
     content = board.content
     taken = TITLE_HEIGHT + ROW_HEIGHT * len(view.controls(context)) if key else 0
     if not isinstance(content, Player):
-        return replace(board, content=_arranged(content, view, key, context.screen.share(1) - taken))
-    height = context.screen.share(1) - taken - PLAYER_HEIGHT
-    player = replace(content, frame=lambda position: _arranged(content.frame(position), view, key, height))
+        return replace(
+            board, content=_arranged(content, view, key, Size(screen.panel_width(), screen.share(1) - taken))
+        )
+    size = Size(screen.panel_width(), screen.share(1) - taken - PLAYER_HEIGHT)
+    player = replace(content, frame=lambda position: _arranged(content.frame(position), view, key, size))
     return replace(board, content=player)
 
 
-def _arranged(panels: Sequence[Panel], view: View, key: str, height: int) -> list[Panel]:
+def _arranged(panels: Sequence[Panel], view: View, key: str, size: Size) -> list[Panel]:
     chosen = next((panel for panel in panels if panel.key == key), None)
     if chosen is None:
         return [_with(panel, _filling_button(view, panel)) if _can_fill(panel) else panel for panel in panels]
     explaining = [replace(panel, span=COLUMNS, row_span=1) for panel in panels if panel.explains and panel.key != key]
-    if explaining or chosen.blocks:
-        height -= TEXT_HEIGHT
-    if chosen.at_height:
-        chosen = chosen.at_height(height)
+    height = size.height - (TEXT_HEIGHT if explaining or chosen.blocks else 0)
+    if chosen.at_size:
+        chosen = chosen.at_size(Size(size.width, height))
     filled = replace(chosen, span=COLUMNS, row_span=1, height=max(height, chosen.height // 2))
     leave = button(
         "Back to all panels", partial(Change, {FILLED: None}), key="unfill", icon="close_fullscreen", bare=True

@@ -109,7 +109,7 @@ class Visitor:
                 self.space.apply(board.then, joins_last=True)
                 context = self.context()
                 board = view.board(context)
-            board = with_filling(board, view, context)
+            board = with_filling(board, view, context, self.screen(is_folded=True))
         except InputError as error:
             board = Board([problem_panel(context, error)])
         if view is self.view and self.filled_panel and all(panel.key != self.filled_panel for panel in board.panels):

@@ -65,7 +65,7 @@ class Panel:
     figure: Callable[[Size], Figure] | None = None
     height: int = 260
     # For a panel of text that has more to show when it fills the window.
-    at_height: Callable[[int], "Panel"] | None = None
+    at_size: Callable[[Size], "Panel"] | None = None
     alt: str = ""
     blocks: Sequence[Block] = ()
     grids: Sequence[EntryGrid] = ()

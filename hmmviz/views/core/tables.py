@@ -1,13 +1,13 @@
 """A panel's numbers as a CSV file."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from hmmviz.files.write.csv import csv_text
 from hmmviz.model.errors import InputError
 from hmmviz.model.limits import MAX_DOWNLOAD_CELLS
-from hmmviz.text.document import Grid, plain_text
+from hmmviz.text.document import Block, Grid, plain_text
 from hmmviz.text.numbers import in_ascii
 from hmmviz.views.core.actions import Download
 from hmmviz.views.core.panels import Panel
@@ -22,7 +22,7 @@ def has_table(panel: Panel) -> bool:
 def table_download(panel: Panel) -> Download | None:
     if not has_table(panel):
         return None
-    rows = iter(panel.table() if panel.table else _shown_rows(panel))
+    rows = iter(panel.table() if panel.table else shown_rows(panel.blocks))
     header = next(rows)
     text = csv_text(chain([header], islice(rows, MAX_DOWNLOAD_CELLS // len(header))))
     if next(rows, None) is not None:
@@ -30,8 +30,8 @@ def table_download(panel: Panel) -> Download | None:
     return Download(f"{panel.key}.csv", text)
 
 
-def _shown_rows(panel: Panel) -> Iterator[Sequence[object]]:
-    for grid in panel.blocks:
+def shown_rows(blocks: Iterable[Block]) -> Iterator[Sequence[object]]:
+    for grid in blocks:
         if isinstance(grid, Grid):
             yield from ([_as_data(plain_text([cell])) for cell in row] for row in (grid.header, *grid.rows))
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from hmmviz.algorithms.binning import Runs
 from hmmviz.algorithms.viterbi import BestPath
+from hmmviz.figures.base import Size
 from hmmviz.files.write.bed import bed_text, is_biological
 from hmmviz.model.errors import InputError
 from hmmviz.model.lazy import lazy
@@ -25,9 +26,11 @@ from hmmviz.views.shared.zoom import Zoom, readable_length
 
 HEADER = ("start", "end", "length")
 ROWS_A_TABLE = 8
+MOST_ROWS_A_TABLE = 15
 # In pixels.
-TABLE_WIDTH = 285
-TABLE_HEIGHT = 220
+LETTER = 7.5
+TABLE_PADDING = 90
+ROW_HEIGHT = 27
 
 OF = declare(Choice(key="segments.of", label="Segments of", options={"groups": "Groups", "states": "States"}))
 ORDERS = {"position": "In order", "longest": "Longest first", "shortest": "Shortest first"}
@@ -79,16 +82,20 @@ def _ordered(segments: _Segments, order: str) -> Runs:
     return runs.only(np.argsort(-runs.lengths if order == "longest" else runs.lengths, kind="stable"))
 
 
-def segments_panel(context: Context, best: BestPath, zoom: Zoom, span: int = COLUMNS, height: int = 0) -> Panel:
+def segments_panel(
+    context: Context, best: BestPath, zoom: Zoom, span: int = COLUMNS, size: Size | None = None
+) -> Panel:
+    """With a `size`, its tables fill that."""
     model = context.hmm
     segments = context.memory.result(_Segments, best, bool(model.groups) and context[OF] == "groups")
     runs = context.memory.result(_ordered, segments, context[ORDER])
     count = len(runs.values)
-    tables = max(context.screen.panel_width(span) // TABLE_WIDTH, 1) * max(height // TABLE_HEIGHT, 1)
-    page_length = ROWS_A_TABLE * tables
+    width, height = size or (context.screen.panel_width(span), 0)
+    rows = min(max(height // ROW_HEIGHT - 1, ROWS_A_TABLE), MOST_ROWS_A_TABLE)
+    page_length = rows * max(width // _table_width(segments, zoom), 1)
     page = PAGE.narrowed(high=math.ceil(count / page_length))
     first = (context[page] - 1) * page_length
-    starts = range(first, min(first + page_length, count), ROWS_A_TABLE)
+    starts = range(first, min(first + page_length, count), rows)
 
     def jump(segment: list[int]) -> Change:
         """With some of what lies on either side. If the list fills the window, the tracks come back."""
@@ -108,12 +115,19 @@ def segments_panel(context: Context, best: BestPath, zoom: Zoom, span: int = COL
         key="segments",
         title=heading("Segments", f"{counted(count, 'run')} of the best path{pages}; click one to go there"),
         span=span,
-        at_height=partial(segments_panel, context, best, zoom, span),
+        at_size=partial(segments_panel, context, best, zoom, span),
         controls=controls,
-        blocks=[_grid(segments, runs.only(slice(start, start + ROWS_A_TABLE)), zoom) for start in starts],
+        blocks=[_grid(segments, runs.only(slice(start, start + rows)), zoom) for start in starts],
         table=lambda: segments.rows(zoom.labels),
         on_click=jump,
     )
+
+
+def _table_width(segments: _Segments, zoom: Zoom) -> int:
+    last = zoom.whole[-1]
+    widest = (zoom.label(last), zoom.label(last), f"{last:,}", max(segments.names, key=len))
+    letters = sum(max(len(text), len(title)) for text, title in zip(widest, (*HEADER, segments.kind)))
+    return round(LETTER * letters) + TABLE_PADDING
 
 
 def _grid(segments: _Segments, runs: Runs, zoom: Zoom) -> Grid:
