@@ -92,7 +92,7 @@ def test_it_does_as_well_as_training_from_the_truth(truth, count, length):
 def test_a_rare_state_of_a_long_series_is_found():
     values = np.random.default_rng(1).normal(size=12_000)
     values[6000:] += 2
-    values[7310:7330] += 30
+    values[3410:3430] += 30
     assert fit(values, 3).model.means == pytest.approx([0, 2, 30], abs=0.5)
 
 
