@@ -333,7 +333,7 @@ class HMM(Model):
     def grids(self) -> list[Grid]:
         if self.has_symbols:
             return super().grids()
-        return [*super().grids(), family_grid(self.states, self.family)]
+        return [*super().grids(), family_grid(self.states, self.require_numbers())]
 
     @lazy
     def chain(self) -> MarkovChain:

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from hmmviz.model.table import TITLES, TableName
 from hmmviz.text.document import Grid, Inline, state_spans
-from hmmviz.text.numbers import MOST_DIGITS, show
+from hmmviz.text.numbers import MOST_DIGITS
 
 if TYPE_CHECKING:
-    from hmmviz.model.emissions.family import Family
+    from hmmviz.model.emissions.numeric import NumericFamily
     from hmmviz.model.models import Model
 
 
@@ -24,9 +24,10 @@ def parameter_grid(model: "Model", name: TableName, digits: int = MOST_DIGITS) -
     return Grid([title, *column_labels], rows)
 
 
-def family_grid(states: tuple[str, ...], family: "Family") -> Grid:
+def family_grid(states: tuple[str, ...], family: "NumericFamily") -> Grid:
     """For parameters that are not probabilities, such as means and sds."""
+    columns = range(len(family.columns))
     rows: list[list[Inline]] = [
-        [label, *map(show, numbers)] for label, numbers in zip(state_spans(states), family.numbers.tolist())
+        [label, *(family.shown(state, column) for column in columns)] for state, label in enumerate(state_spans(states))
     ]
     return Grid([f"{TITLES['emissions']} ({family.name})", *family.columns], rows)

@@ -108,3 +108,11 @@ def test_latex_compiles(source, tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "out.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-1500:]
+
+
+def test_large_means_keep_the_digits_that_tell_them_apart():
+    model = GAUSSIAN.replace(means=[1013246.1, 1013246.9, None], sds=[0.1, 0.2, None])
+    solution = markdown_document("", worked_solution(model, "1013246", algorithms=[]))
+    for text in (diagram_as_tikz(model), solution):
+        assert "1013246.1" in text
+        assert "1013246.9" in text

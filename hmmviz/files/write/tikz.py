@@ -10,7 +10,7 @@ import numpy as np
 from hmmviz.model.models import HMM, Model, as_hmm
 from hmmviz.model.table import Entry
 from hmmviz.text.latex import escaped
-from hmmviz.text.numbers import is_negligible, show, show_parameter
+from hmmviz.text.numbers import is_negligible, show_parameter
 
 DIGITS = 4
 MOST_STEPS = 2000
@@ -158,9 +158,9 @@ def _emission_lists(model: HMM, points: np.ndarray) -> list[str]:
 
 
 def _emission_notes(model: HMM, state: int) -> list[str]:
-    if not model.has_symbols:
-        parameters = zip(model.family.columns, model.family.numbers[state])
-        return [escaped(f"{title}: {show(number, DIGITS)}") for title, number in parameters]
+    if family := model.numeric:
+        titles = enumerate(family.columns)
+        return [escaped(f"{title}: {family.shown(state, column, DIGITS)}") for column, title in titles]
     row = model.emissions[state]
     emitted = np.flatnonzero(row)
     listed = np.sort(emitted[np.argsort(-row[emitted], kind="stable")[:MOST_EMISSIONS]]).tolist()
