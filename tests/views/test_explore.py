@@ -41,7 +41,8 @@ def test_a_click_explains_a_cell_and_a_second_goes_back_to_the_total():
 
 
 def test_the_selected_cell_stays_with_its_state():
-    tab = Tab("profile").click("forward", [2, example("profile").states.index("M2")])
+    cell = {"track": "forward", "times": [2, 3], "rows": [example("profile").states.index("M2")]}
+    tab = Tab("profile").click("tracks", cell)
     assert "α2(M2)" in tab.remove_state("I1").text("arithmetic")
     assert "α2(Match)" in tab.rename("states", "M2", "Match").text("arithmetic")
     assert "of the total" in tab.remove_state("Match").text("arithmetic")
