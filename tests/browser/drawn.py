@@ -1,8 +1,12 @@
 """What the figures show, and what a fresh draw of the same figures would."""
 
-MARKS = """(plot) => [...plot.querySelectorAll(".cartesianlayer :is(path, text, image)")].map((mark) => {
+from collections import Counter
+
+MARKS = """(plot) => [...plot.querySelectorAll(".cartesianlayer :is(path, text, image)")].flatMap((mark) => {
   const { fill, stroke, fontSize, fontWeight } = getComputedStyle(mark);
   const box = mark.getBBox(), at = mark.getCTM();
+  // A path without points draws nothing, whatever its style.
+  if (mark.matches("path") && !box.width && !box.height) return [];
   const place = [box.x + at.e, box.y + at.f, box.width, box.height].map((pixels) => Math.round(pixels / 2));
   return [mark.textContent, mark.getAttribute("xlink:href"), fill, stroke, fontSize, fontWeight, ...place].join();
 }).sort()"""
@@ -14,6 +18,7 @@ NOTE_WHAT_IS_ASKED = """() => {
     Plotly[name] = (plot, ...given) => {
       const figure = name === "react" ? { data: given[0], layout: given[1] } : given[0];
       plot.asked = { ...plot.asked, ...structuredClone(figure) };
+      plot.afresh = null;
       return draw(plot, ...given);
     };
   }
@@ -22,10 +27,15 @@ NOTE_WHAT_IS_ASKED = """() => {
 AFRESH = f"""async () => {{
   const all = [];
   for (const plot of {PLOTS}) {{
+    if (plot.afresh) {{
+      all.push(plot.afresh);
+      continue;
+    }}
     const fresh = plot.parentNode.appendChild(document.createElement("div"));
     const {{ data, layout }} = structuredClone({{ data: plot.data, layout: plot.layout, ...plot.asked }});
     await Plotly.newPlot(fresh, data, layout, {{ displayModeBar: false, typesetMath: false }});
-    all.push(({MARKS})(fresh));
+    plot.afresh = ({MARKS})(fresh);
+    all.push(plot.afresh);
     Plotly.purge(fresh);
     fresh.remove();
   }}
@@ -40,3 +50,9 @@ def drawn(app):
 def drawn_afresh(app):
     app.page.evaluate(NOTE_WHAT_IS_ASKED)
     return app.page.evaluate(AFRESH)
+
+
+def differences(app):
+    """For each figure that is not as a fresh draw of it: the marks that it has too many, and those that it lacks."""
+    pairs = ((Counter(shown), Counter(fresh)) for shown, fresh in zip(drawn(app), drawn_afresh(app), strict=True))
+    return [(shown - fresh, fresh - shown) for shown, fresh in pairs if shown != fresh]

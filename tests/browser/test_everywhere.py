@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from hmmviz import EXAMPLES
 from hmmviz.model.work import Record, Work
 from hmmviz.views.pages import VIEWS as PAGES
-from tests.browser.drawn import drawn, drawn_afresh
+from tests.browser.drawn import differences
 from tests.browser.views import VIEWS
 from tests.oracle import AWKWARD_NAMES, awkward_model
 
@@ -75,6 +75,8 @@ def test_a_random_walk_of_100_actions(app, seed):
             select.select_option(index=rng.randrange(select.locator("option").count()))
 
     def reshape():
+        if app.button("Show the grids").is_visible():
+            app.press("Show the grids")
         app.press(rng.choice(["States", "Symbols", "New"]))
         click(":popover-open button")
         app.settle().page.keyboard.press("Escape")
@@ -99,4 +101,4 @@ def test_a_random_walk_of_100_actions(app, seed):
             pause.dispatch_event("click")
         where = f"with seed {seed}, after action {number}, at {page.url}"
         assert not app.settle().problems, where
-        assert drawn(app) == drawn_afresh(app), where
+        assert not differences(app), where

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from hmmviz.model.edits import new_model
 from hmmviz.model.work import Record, Work
-from tests.browser.drawn import drawn, drawn_afresh
+from tests.browser.drawn import differences, drawn
 from tests.browser.driver import serve
 
 HUNGRY_THIRSTY = "Transitions: Hungry, Thirsty"
@@ -124,7 +124,7 @@ def test_labels_come_back_after_they_were_empty(app):
     for stay in ("1", "0.2"):
         for state in ("Rain", "Snow"):
             app.type_in(f"Transitions: {state}, {state}", stay)
-            assert drawn(app) == drawn_afresh(app)
+            assert not differences(app)
     for state in ("Rain", "Nice", "Snow"):
         expect(app.panel("diagram").locator("svg text", has_text=state).first).to_be_visible()
 
