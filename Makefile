@@ -18,6 +18,7 @@ lint: .venv/.lint node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx eslint hmmviz/ui/frontend
+	npx prettier --check --print-width=120 "hmmviz/ui/frontend/*.js"
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(PARTS)

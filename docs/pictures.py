@@ -7,13 +7,15 @@ from tests.browser.driver import Visitor, chromium, serve
 TRANSPOSED = {"0.0": "0.24", "1.0": "0.03", "0.1": "0.0279", "1.1": "0.0792", "0.2": "0.006381"}
 # Name: example, page, view.
 PICTURES = {
-    "explore": ("lunch", "", {"cell": ["forward", 2, 1]}),
-    "explore-casino": ("casino", "", {"cell": ["viterbi", 50, 1], "window": 48, "scale": "ln"}),
+    "explore": ("lunch", "", {"cell": ["forward", 2, "Thirsty"]}),
+    "explore-casino": ("casino", "", {"cell": ["viterbi", 50, "Loaded"], "scale": "ln"}),
+    "explore-earthquakes": ("earthquakes", "", {"cell": ["forward", 44, "Active"]}),
+    "fit": ("earthquakes", "learn", {"learn.tab": "fit"}),
     "step-through": ("lunch", "step-through", {"step.tab": "viterbi", "step.viterbi.cell": 6, "presenter": True}),
     "simulate": ("birth-life-death", "simulate", {}),
     "markov-chain": ("drunkards-walk", "markov-chain", {"chain.tab": "long-run"}),
     "learn": ("casino", "learn", {"learn.data": "sampled", "learn.start": "random"}),
-    "what-if": ("lunch", "what-if", {"what-if.first": ["transitions", 1, 1]}),
+    "what-if": ("lunch", "what-if", {"what-if.first": ["transitions", "Thirsty", "Thirsty"]}),
     "practice": ("lunch", "practice", {f"answer.forward.table.{at}": text for at, text in TRANSPOSED.items()}),
 }
 

@@ -53,7 +53,7 @@ class Example:
 
 
 def example(name: str) -> Model:
-    return load_example(name).work.model
+    return load_example(str(name)).work.model
 
 
 @cache

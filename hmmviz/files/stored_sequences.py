@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from hmmviz.model.errors import InputError, ModelError, quoted
-from hmmviz.model.limits import MAX_NAME_LENGTH, check_length, check_sequence_count
+from hmmviz.model.limits import MAX_NAME_LENGTH, MAX_SEQUENCE_NAME_LENGTH, check_length, check_sequence_count
 from hmmviz.model.models import Model
 from hmmviz.model.observations import as_text, encode
 from hmmviz.model.positions import CODE
 from hmmviz.model.work import Record, Work
 
-LONGEST_NAME = 200
 _KEYS = {"name", "observations", "states", "times", "symbols_hex", "states_hex"}
 
 
@@ -78,7 +77,7 @@ def _record_from(model: Model, entry: Mapping[str, Any]) -> Record:
         raise InputError(f"{quoted(min(unknown))} is none of its keys: name, observations, states and times.")
     return Record(
         observations=_observations_from(model, entry),
-        name=str(entry.get("name", ""))[:LONGEST_NAME],
+        name=str(entry.get("name", ""))[:MAX_SEQUENCE_NAME_LENGTH],
         states=_states_from(model, entry),
         times=_times_from(entry.get("times", [])),
     )

@@ -71,7 +71,7 @@ class Walk:
             return
         if control.options:
             value = self.rng.choice(list(control.options))
-        elif control.kind in ("number", "slider"):
+        elif control.kind == "number":
             value = self.rng.choice([control.look["low"], 2, 3, 5, "x"])
         elif control.kind == "toggle":
             value = not control.value

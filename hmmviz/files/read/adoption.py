@@ -12,9 +12,8 @@ from hmmviz.files.read.labels import is_number
 from hmmviz.files.read.sequences import state_codes, symbol_codes
 from hmmviz.files.read.symbols import Names, Passage
 from hmmviz.files.read.words import cut_passages, new_names
-from hmmviz.files.stored_sequences import LONGEST_NAME
 from hmmviz.model.errors import InputError, all_quoted
-from hmmviz.model.limits import check_length, check_names
+from hmmviz.model.limits import MAX_SEQUENCE_NAME_LENGTH, check_length, check_names
 from hmmviz.model.models import HMM, Model
 from hmmviz.model.observations import decode
 from hmmviz.model.work import Record, Work
@@ -65,7 +64,7 @@ def _holding(
 ) -> Adopted:
     check_length(sum(map(len, sequences)), len(work.model.states))
     records = tuple(
-        Record.of(work.model, codes, passage.name[:LONGEST_NAME], path)
+        Record.of(work.model, codes, passage.name[:MAX_SEQUENCE_NAME_LENGTH], path)
         for passage, codes, path in zip(passages, sequences, paths)
     )
     return Adopted(replace(work, sequences=records, selected=0), sequences, paths, is_new)

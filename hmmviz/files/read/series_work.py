@@ -6,8 +6,7 @@ from dataclasses import replace
 from hmmviz.algorithms.fitting import one_state_model, suitable_families
 from hmmviz.files.read.choices import Choices
 from hmmviz.files.read.series import Series
-from hmmviz.files.stored_sequences import LONGEST_NAME
-from hmmviz.model.limits import MAX_NAME_LENGTH
+from hmmviz.model.limits import MAX_NAME_LENGTH, MAX_SEQUENCE_NAME_LENGTH
 from hmmviz.model.models import Model
 from hmmviz.model.work import Record, Work
 
@@ -28,4 +27,4 @@ def with_series(found: Sequence[Series], current: Work, choices: Choices) -> tup
 
 def _record(series: Series, model: Model) -> Record:
     times = [label[:MAX_NAME_LENGTH] for label in series.times or ()]
-    return Record.of(model, model.read(series.values), series.name[:LONGEST_NAME], times=times)
+    return Record.of(model, model.read(series.values), series.name[:MAX_SEQUENCE_NAME_LENGTH], times=times)

@@ -8,7 +8,7 @@ import numpy as np
 
 from hmmviz.model.emissions.numeric import NumericFamily, Parameter
 from hmmviz.model.limits import MAX_MAGNITUDE
-from hmmviz.text.numbers import show
+from hmmviz.text.numbers import as_base, show
 
 # Of the data's own sd, so that results do not depend on the unit.
 SD_FLOOR = 1e-3
@@ -59,17 +59,13 @@ class Gaussian(NumericFamily):
 
     def term(self, state: int, value: Any) -> str:
         mean = self.means[state]
-        sd = _bracketed(show(self.sds[state]))
+        sd = as_base(show(self.sds[state]))
         # Enough digits that the difference is right to six.
         digits = 6 if value == mean else _digits_to_tell_apart(value, mean)
-        difference = f"{show(value, digits)} − {_bracketed(show(mean, digits))}"
+        difference = f"{show(value, digits)} − {as_base(show(mean, digits))}"
         return f"exp(−({difference})² / (2 × {sd}²)) / ({sd} × √(2π))"
 
 
 def _digits_to_tell_apart(first: float, second: float) -> int:
     shared = math.log10(max(abs(first), abs(second)) / abs(first - second))
     return min(6 + max(int(shared), 0), 12)
-
-
-def _bracketed(number: str) -> str:
-    return number if number.replace(".", "").isdecimal() else f"({number})"

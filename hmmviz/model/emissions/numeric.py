@@ -1,4 +1,4 @@
-"""What every family of numbers shares, so that a new one is its parameters and four formulas."""
+"""What every family of numbers shares, so that a new one is its parameters and three formulas."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping

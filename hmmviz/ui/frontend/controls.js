@@ -14,8 +14,8 @@ class Control {
     return `control ${this.data.key}`;
   }
 
-  send(value, merges = false) {
-    channel.send({ type: "control", key: this.data.key, value, ...this.scope }, { topic: this.topic, merges });
+  send(value) {
+    channel.send({ type: "control", key: this.data.key, value, ...this.scope }, { topic: this.topic });
   }
 
   update(data) {
@@ -113,23 +113,6 @@ class Toggle extends Control {
 
   show(value) {
     this.input.checked = value;
-  }
-}
-
-class Slider extends Labelled {
-  constructor(scope) {
-    super(scope);
-    this.wrap(element("input", { type: "range", oninput: () => this.send(this.input.value, true) }));
-  }
-
-  arrange(data) {
-    super.arrange(data);
-    this.input.min = data.low;
-    this.input.max = data.high;
-  }
-
-  show(value) {
-    this.input.value = value;
   }
 }
 
@@ -240,7 +223,6 @@ export const CONTROLS = {
   select: Select,
   tabs: Tabs,
   toggle: Toggle,
-  slider: Slider,
   text: Text,
   lines: Lines,
   number: WholeNumber,

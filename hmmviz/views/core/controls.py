@@ -10,7 +10,7 @@ from hmmviz.views.core.actions import Action, Change, Download
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.settings import Choice, Flag, Setting, Text, Whole
 
-Kind = Literal["button", "select", "tabs", "number", "slider", "toggle", "text", "lines", "file", "link"]
+Kind = Literal["button", "select", "tabs", "number", "toggle", "text", "lines", "file", "link"]
 MOST_OPTIONS = 1100
 
 
@@ -102,20 +102,12 @@ def picker(
     return Control(kind=kind, key=key, label=label, act=act, value=value, options=options, look=look)
 
 
-def counter(
-    key: str,
-    label: str,
-    values: range,
-    value: int,
-    take: Callable[[int], Action],
-    kind: Kind = "number",
-    **look: object,
-) -> Control:
+def counter(key: str, label: str, values: range, value: int, take: Callable[[int], Action], **look: object) -> Control:
     def act(typed: object) -> Action:
         return take(_whole_number(str(typed), label, values))
 
     look = {"low": values[0], "high": values[-1], **look}
-    return Control(kind=kind, key=key, label=label, act=act, value=value, look=look)
+    return Control(kind="number", key=key, label=label, act=act, value=value, look=look)
 
 
 def _whole_number(text: str, label: str, values: range) -> int:
@@ -138,13 +130,9 @@ def tabs(context: Context, setting: Choice) -> Control:
     return select(context, setting, "tabs")
 
 
-def number(context: Context, setting: Whole, kind: Kind = "number", **look: object) -> Control:
+def number(context: Context, setting: Whole, **look: object) -> Control:
     values = range(setting.low, setting.high + 1)
-    return counter(setting.key, setting.label, values, context[setting], _setter(setting), kind, **look)
-
-
-def slider(context: Context, setting: Whole) -> Control:
-    return number(context, setting, "slider")
+    return counter(setting.key, setting.label, values, context[setting], _setter(setting), **look)
 
 
 def toggle(context: Context, setting: Flag) -> Control:
