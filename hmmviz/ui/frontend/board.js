@@ -37,7 +37,10 @@ export class Board {
     for (const [key, panel] of earlier) {
       if (!this.panels.has(key)) panel.close();
     }
-    setChildren(this.grid, [...this.panels.values()].map((panel) => panel.root));
+    setChildren(
+      this.grid,
+      [...this.panels.values()].map((panel) => panel.root),
+    );
     for (const data of frame) this.panels.get(data.key).update(data, this.look);
     fitInWindow(this.panels);
   }

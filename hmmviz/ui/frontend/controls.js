@@ -166,7 +166,8 @@ class WholeNumber extends Text {
 
 // A file past the limit is sent as its size alone.
 export function sendFile(file, most) {
-  const send = (content) => channel.send({ type: "control", key: "file", menu: "Open", value: { size: file.size, content } });
+  const send = (content) =>
+    channel.send({ type: "control", key: "file", menu: "Open", value: { size: file.size, content } });
   if (file.size > most) {
     send("");
     return;
@@ -196,7 +197,13 @@ class FilePicker extends Control {
 class Link extends Control {
   input = element("input", { type: "text", readOnly: true });
   status = element("span", { role: "status" });
-  root = element("div", { className: "hmm-link" }, this.input, button("Copy", () => this.copy()), this.status);
+  root = element(
+    "div",
+    { className: "hmm-link" },
+    this.input,
+    button("Copy", () => this.copy()),
+    this.status,
+  );
 
   // The clipboard API would need HTTPS, which a class's server seldom has.
   copy() {

@@ -78,10 +78,16 @@ class Grid {
     if (typed && !this.cells.flat().some(({ input }) => input === typed)) commitTyping();
     lines.forEach((line, i) => {
       this.cells[i].forEach((own, j) => Object.assign(own, { row: i, column: j }));
-      setChildren(line, [header(rows[i], "row"), ...this.cells[i].map(({ root }) => root), ...this.sums.slice(i, i + 1)]);
+      setChildren(line, [
+        header(rows[i], "row"),
+        ...this.cells[i].map(({ root }) => root),
+        ...this.sums.slice(i, i + 1),
+      ]);
     });
     setChildren(this.body, lines);
-    const sumHeader = sums.length ? [element("th", { className: "sum", scope: "col", title: "Sum of the row" }, "Σ")] : [];
+    const sumHeader = sums.length
+      ? [element("th", { className: "sum", scope: "col", title: "Sum of the row" }, "Σ")]
+      : [];
     this.head.replaceChildren(element("td", { className: "corner" }, corner), ...this.headers, ...sumHeader);
     this.builds = (this.builds ?? 0) + 1;
   }
@@ -166,8 +172,13 @@ export class Grids {
   update(list) {
     const earlier = this.#grids;
     const nameOf = ({ key, title }) => `${key} ${title}`;
-    this.#grids = new Map(list.map((data) => [nameOf(data), earlier.get(nameOf(data)) ?? new Grid(data, this.options)]));
-    setChildren(this.root, [...this.#grids.values()].map((grid) => grid.root));
+    this.#grids = new Map(
+      list.map((data) => [nameOf(data), earlier.get(nameOf(data)) ?? new Grid(data, this.options)]),
+    );
+    setChildren(
+      this.root,
+      [...this.#grids.values()].map((grid) => grid.root),
+    );
     for (const data of list) this.#grids.get(nameOf(data)).update(data);
   }
 }

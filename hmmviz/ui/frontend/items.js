@@ -28,7 +28,10 @@ export class Items {
     const same = identities.map((wanted) => take([...free].find((view) => view.identity === wanted)));
     const inPlace = (item, n) => (this.#views[n]?.kind === item.kind ? take(this.#views[n]) : null);
     this.#views = items.map((item, n) => same[n] ?? inPlace(item, n) ?? new KINDS[item.kind](this.scope));
-    setChildren(this.root, this.#views.map((view) => view.root));
+    setChildren(
+      this.root,
+      this.#views.map((view) => view.root),
+    );
     this.#views.forEach((view, n) => {
       view.identity = identities[n];
       view.kind = items[n].kind;

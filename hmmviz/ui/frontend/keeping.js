@@ -63,7 +63,10 @@ export function keep(latest) {
 function store(fresh) {
   unshelved += 1;
   shelving = shelving.then(async () => {
-    isAtRisk = await shelve(fresh, partNames()).then(() => false, () => true);
+    isAtRisk = await shelve(fresh, partNames()).then(
+      () => false,
+      () => true,
+    );
     if (isAtRisk) channel.send({ type: "unkept" });
     unshelved -= 1;
     if (!unshelved) keepInAddress(query);

@@ -63,7 +63,17 @@ export class Panel {
   update(data, look) {
     this.data = data;
     const hasHeader = Boolean(data.title || data.controls.length || data.figure);
-    const shape = [data.span, data.rowSpan, data.size, look.zoom, !data.figure, hasHeader, data.clicks, data.arrows, data.zooms];
+    const shape = [
+      data.span,
+      data.rowSpan,
+      data.size,
+      look.zoom,
+      !data.figure,
+      hasHeader,
+      data.clicks,
+      data.arrows,
+      data.zooms,
+    ];
     whenChanged(this.root, shape.join(), () => this.arrange(look.zoom, hasHeader));
     whenChanged(this.frame, data.alt, () => this.frame.setAttribute("aria-label", data.alt));
     setMarkup(this.title, data.title);

@@ -16,7 +16,8 @@ const RESIZE_SETTLES = 120;
 const IGNORED_WIDENING = 20;
 const IGNORED_HEIGHT = 40;
 const DOWNLOAD_LIFETIME = 60000;
-const HELP = "Type 0.3, 1/6 or 30%. Drag a cell sideways, or paste from a spreadsheet. The rest of the row keeps the sum at 1.";
+const HELP =
+  "Type 0.3, 1/6 or 30%. Drag a cell sideways, or paste from a spreadsheet. The rest of the row keeps the sum at 1.";
 const COMPILING = "Compiling the algorithms. Only the first start takes this long.";
 
 const stylesLoaded = loaded("link", { rel: "stylesheet", href: new URL("styles/app.css", import.meta.url) });
@@ -57,7 +58,8 @@ class Screen {
     if (!this.data || !width) return;
     const isSameWidth = width >= this.data.width && width <= this.data.width + IGNORED_WIDENING;
     const isSameHeight = Math.abs(height - this.data.height) <= IGNORED_HEIGHT;
-    if (!isSameWidth || !isSameHeight) channel.send({ type: "screen", width, height }, { topic: "screen", merges: true });
+    if (!isSameWidth || !isSameHeight)
+      channel.send({ type: "screen", width, height }, { topic: "screen", merges: true });
   }
 
   async introduce({ challenge, compiling }) {
@@ -74,7 +76,9 @@ class Screen {
     keep(data.keep);
     this.starting.remove();
     this.body.hidden = false;
-    whenChanged(this.body, `${data.gridsWidth} ${data.folded} ${data.presenter} ${data.inLesson}`, () => this.arrange(data));
+    whenChanged(this.body, `${data.gridsWidth} ${data.folded} ${data.presenter} ${data.inLesson}`, () =>
+      this.arrange(data),
+    );
     for (const name of ["files", "toolbar", "structure", "lesson", "controls"]) this[name].update(data[name]);
     setMarkup(this.notice, data.notice);
     whenChanged(this.root, data.colours.join(), () => this.colourStates(data.colours));

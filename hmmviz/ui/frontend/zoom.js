@@ -26,7 +26,14 @@ export class Zoom {
   thumb = element("div");
   bar = element("div", { className: "hmm-scroll" }, this.thumb);
   cursor = new Cursor();
-  root = element("div", { className: "hmm-timeline", hidden: true }, this.standIn, this.brush, this.cursor.root, this.bar);
+  root = element(
+    "div",
+    { className: "hmm-timeline", hidden: true },
+    this.standIn,
+    this.brush,
+    this.cursor.root,
+    this.bar,
+  );
   pointers = new Map();
   gesture = null;
   lastWheel = -Infinity;
@@ -83,7 +90,8 @@ export class Zoom {
     placeAcross(this.thumb, ((start - whole[0]) / (lengthOf(whole) - length || 1)) * (width - thumb), thumb);
     this.standIn.hidden = String(this.view) === String(times);
     if (this.standIn.hidden) return;
-    if (!this.standIn.firstChild) this.standIn.append(element("div", {}, this.panel.plot.querySelector("svg").cloneNode(true)));
+    if (!this.standIn.firstChild)
+      this.standIn.append(element("div", {}, this.panel.plot.querySelector("svg").cloneNode(true)));
     const shift = ((times[0] - start) / length) * width;
     this.standIn.firstChild.style.transform = `translateX(${shift}px) scaleX(${lengthOf(times) / length})`;
     this.standIn.querySelector("svg").style.left = `${-left}px`;
@@ -127,7 +135,9 @@ export class Zoom {
 
   onWheel(event) {
     const unit = event.deltaMode ? PIXELS_A_LINE : 1;
-    const [across, down] = (event.shiftKey ? [event.deltaX || event.deltaY, 0] : [event.deltaX, event.deltaY]).map((n) => n * unit);
+    const [across, down] = (event.shiftKey ? [event.deltaX || event.deltaY, 0] : [event.deltaX, event.deltaY]).map(
+      (n) => n * unit,
+    );
     const isPan = Math.abs(across) > Math.abs(down);
     // With nothing left to zoom out of, the wheel scrolls the page. One turn of it keeps to what it began with.
     const isAtEnd = lengthOf(this.view) >= lengthOf(this.guide.whole) && (isPan || down > 0);
@@ -160,7 +170,12 @@ export class Zoom {
     const point = this.pointOf(event);
     this.root.setPointerCapture(event.pointerId);
     this.pointers.set(event.pointerId, point);
-    this.gesture = { kind: this.kindOf(event, point), from: [...this.pointers.values()], view: this.view, hasMoved: false };
+    this.gesture = {
+      kind: this.kindOf(event, point),
+      from: [...this.pointers.values()],
+      view: this.view,
+      hasMoved: false,
+    };
     if (event.target === this.bar) this.jumpTo(point.share);
   }
 
@@ -190,7 +205,8 @@ export class Zoom {
     const travel = point.share - from.share;
     if (gesture.kind === "pinch") this.pinch(gesture);
     else if (gesture.kind === "pan") this.pan(-travel, gesture.view);
-    else if (gesture.kind === "scroll") this.pan((travel * lengthOf(this.guide.whole)) / lengthOf(gesture.view), gesture.view);
+    else if (gesture.kind === "scroll")
+      this.pan((travel * lengthOf(this.guide.whole)) / lengthOf(gesture.view), gesture.view);
     else this.showBrush(from, point);
   }
 
@@ -216,7 +232,9 @@ export class Zoom {
     const point = this.pointOf(event);
     this.endGesture();
     if (gesture?.hasMoved && gesture.kind === "brush") {
-      const [start, stop] = sharesBetween([gesture.from[0], point]).map((share) => this.view[0] + share * lengthOf(this.view));
+      const [start, stop] = sharesBetween([gesture.from[0], point]).map(
+        (share) => this.view[0] + share * lengthOf(this.view),
+      );
       this.ask([Math.floor(start), Math.ceil(stop)]);
     } else if (gesture && !gesture.hasMoved && this.panel.data.clicks) {
       const payload = this.cursor.cellsAt({ ...this.guide, times: this.asked }, point);
