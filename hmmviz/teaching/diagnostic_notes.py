@@ -83,6 +83,8 @@ def _tail(share: float) -> str:
 def autocorrelation_in_words(in_data: Autocorrelation, in_model: Autocorrelation) -> str:
     if not in_data.variance or not in_model.variance:
         return "What does not vary has no autocorrelation."
+    if math.isnan(in_data.values[0]):
+        return "Every pair at lag 1 has a gap, so the data has no autocorrelation there."
     data, model = (f"{part.values[0]:z.2f}".replace("-", "−") for part in (in_data, in_model))
     return f"At lag 1: {data} in the data, {model} in the model. Bars in the grey may be noise."
 
@@ -92,7 +94,7 @@ def autocorrelation_formula(
 ) -> list[Block]:
     blocks: list[Block] = []
     for title, part in (("Data", in_data), ("Model", in_model)):
-        if part.variance:
+        if not math.isnan(part.values[lag]):
             covariance = Braced([show(part.covariances[lag], 4)], f"covariance at lag {lag + 1}")
             variance = Braced([show(part.variance, 4)], "variance")
             blocks.append(

@@ -102,8 +102,17 @@ def test_a_long_sample_has_the_model_s_autocorrelation(model):
 def test_no_pair_spans_a_gap_or_two_sequences():
     batch = Batch.of(np.array([1.0, 3.0, np.nan, 5.0]), np.array([7.0, 4.0]))
     # The distances from 4 are −3, −1, ?, 1 and 3, 0.
-    assert data_autocorrelation(GAUSSIAN, batch, 7).values == pytest.approx([3 / 20, -1 / 20, -3 / 20, 0, 0, 0, 0])
+    # Of 6 positions, the gap spoils one pair at lag 0, two at lag 1, and one at lag 2.
+    expected = np.array([3 / 4, -1 / 5, -3 / 6, 0, 0, 0, 0]) / (20 / 5)
+    assert data_autocorrelation(GAUSSIAN, batch, 7).values == pytest.approx(expected)
     assert np.isnan(data_autocorrelation(GAUSSIAN, Batch.of(np.full(7, 0.1)), 1).values).all()
+
+
+def test_gaps_do_not_pull_the_autocorrelation_towards_zero():
+    values = sample(GAUSSIAN, length=50_000, seed=1).batch.rows.copy()
+    whole = data_autocorrelation(GAUSSIAN, Batch.of(values.copy()), 3).values
+    values[np.random.default_rng(0).random(len(values)) < 0.5] = np.nan
+    assert data_autocorrelation(GAUSSIAN, Batch.of(values), 3).values == pytest.approx(whole, abs=0.025)
 
 
 def test_a_chain_that_leaves_a_state_for_good_has_no_settled_shares():

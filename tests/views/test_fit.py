@@ -192,3 +192,10 @@ def test_every_method_recovers_a_model_of_numbers_from_its_samples(method):
     tab.draw()
     learned = tab.press("Use this model").model
     assert learned != model and learned.family.numbers == pytest.approx(model.family.numbers, abs=0.1)
+
+
+def test_a_lag_with_no_pairs_has_no_autocorrelation():
+    tab = fitting(work_of(PoissonHMM(*EVEN, rates=[1, 9]), "1 ? 2 ? 9 ? 8 ? 9"), most=1)
+    assert "Every pair at lag 1 has a gap" in tab.text("autocorrelation")
+    assert "Data" not in tab.click("autocorrelation", ["lag", 0]).text("autocorrelation")
+    tab.observe("? ? ?").draw()

@@ -29,12 +29,15 @@ class Autocorrelation:
 
     @property
     def values(self) -> np.ndarray:
-        """NaN where nothing varies."""
-        return self.covariances / (self.variance or np.nan)
+        """NaN where nothing varies. A few pairs among gaps could give more than 1."""
+        return np.clip(self.covariances / (self.variance or np.nan), -1, 1)
 
 
 def data_autocorrelation(model: HMM, batch: Batch, lags: int) -> Autocorrelation:
-    """Over the pairs within one sequence of which neither is missing. Every lag's sum is divided by the same count."""
+    """Over the pairs within one sequence of which neither is missing. A lag whose pairs all have a gap is NaN.
+
+    Without gaps, every lag's sum is divided by the number of observations. Each pair that a gap spoils takes one off.
+    """
     values, rows = model.family.lookup(batch.rows)
     is_known = rows < len(values)
     count = int(is_known.sum()) or 1
@@ -57,7 +60,12 @@ def data_autocorrelation(model: HMM, batch: Batch, lags: int) -> Autocorrelation
             products = (rows[first] == rows[later]) - own[first] - own[later] + alike
         else:
             products = distances[first] * distances[later]
-        return float(products.sum(where=is_known[first] & is_known[later] & (steps_left[first] > lag))) / count
+        is_pair = steps_left[first] > lag
+        is_whole = is_pair & is_known[first] & is_known[later]
+        spoiled = np.count_nonzero(is_pair) - np.count_nonzero(is_whole)
+        if spoiled and not is_whole.any():
+            return np.nan
+        return float(products.sum(where=is_whole)) / int(len(rows) - spoiled)
 
     return Autocorrelation(np.array([covariance(lag) for lag in range(1, lags + 1)]), covariance(0))
 

@@ -9,6 +9,7 @@ from hmmviz.algorithms.diagnostics.autocorrelation import data_autocorrelation, 
 from hmmviz.algorithms.diagnostics.forecast import value_forecast
 from hmmviz.algorithms.diagnostics.residuals import pseudo_residuals
 from hmmviz.algorithms.diagnostics.states import StateUse
+from hmmviz.algorithms.fitting.data import known_observations
 from hmmviz.algorithms.posterior import posterior
 from hmmviz.figures.curves import state_probabilities
 from hmmviz.figures.diagnostics import autocorrelations, fan, normal_qq
@@ -133,7 +134,7 @@ class Checks:
         blocks: list[Block] = [paragraph(summary, tone="muted")]
         if lag is not None:
             blocks = notes.autocorrelation_formula(model, in_data, in_model, lag, is_settled=settled is not None)
-        noise = USUAL_ERRORS / math.sqrt(len(self.batch.rows))
+        noise = USUAL_ERRORS / math.sqrt(len(known_observations(model, self.batch)) or 1)
         columns = np.column_stack([in_data.values, in_model.values])
         return Panel(
             key="autocorrelation",
