@@ -10,7 +10,7 @@ from hmmviz.algorithms.diagnostics.residuals import Residuals
 from hmmviz.algorithms.diagnostics.states import StateUse
 from hmmviz.model.models import HMM
 from hmmviz.text.document import Block, Braced, Formula, Inline, counted, joined, paragraph, strong
-from hmmviz.text.numbers import SURE_DIGITS, as_operand, at_a_glance, show
+from hmmviz.text.numbers import as_operand, at_a_glance, show, show_beside
 
 MOST_TERMS = 6
 
@@ -32,28 +32,32 @@ def share_formula(model: HMM, use: StateUse, state: int) -> list[Block]:
 
 def forecast_in_words(model: HMM, ahead: ValueForecast, step: int) -> str:
     when = f"In {step + 1} steps" if step else "Next"
-    return f"{when}: {show(ahead.means[step], 4)} on average, and {_interval(model, ahead, step)}."
+    return f"{when}: {_shown(ahead.means[step], ahead, step)} on average, and {_interval(model, ahead, step)}."
 
 
 def _interval(model: HMM, ahead: ValueForecast, step: int) -> str:
-    digits = 4 if model.family.is_density else SURE_DIGITS
+    ends = ahead.lows[step], ahead.highs[step]
+    low, high = (_shown(end, ahead, step) if model.family.is_density else model.label(end) for end in ends)
     level = f"{ahead.level:.0%}" if model.family.is_density else f"at least {ahead.level:.0%}"
-    return f"{level} from {show(ahead.lows[step], digits)} to {show(ahead.highs[step], digits)}"
+    return f"{level} from {low} to {high}"
+
+
+def _shown(value: float, ahead: ValueForecast, step: int) -> str:
+    return show_beside(value, (ahead.highs[step] - ahead.lows[step]) / 10, 4)
 
 
 def forecast_formula(model: HMM, ahead: ValueForecast, step: int) -> list[Block]:
     shares = ahead.states[step]
     possible = np.count_nonzero(shares)
     largest = sorted(np.argsort(-shares)[: min(possible, MOST_TERMS)].tolist())
-    means = model.family.centres
+    means = [as_operand(_shown(mean, ahead, step)) for mean in model.family.centres]
     terms: list[list[Inline]] = [
-        [Braced([f"{at_a_glance(shares[state], 3)} × {as_operand(show(means[state], 4))}"], model.states[state])]
-        for state in largest
+        [Braced([f"{at_a_glance(shares[state], 3)} × {means[state]}"], model.states[state])] for state in largest
     ]
     rest = [" + …"] if possible > MOST_TERMS else []
     text = f"Each state's chance after {counted(step + 1, 'step')} × its mean. Of their mixture, "
     return [
-        Formula([*joined(terms, " + "), *rest, " ≈ ", strong(show(ahead.means[step], 4))]),
+        Formula([*joined(terms, " + "), *rest, " ≈ ", strong(_shown(ahead.means[step], ahead, step))]),
         paragraph(text, _interval(model, ahead, step), ".", tone="muted"),
     ]
 
@@ -77,7 +81,7 @@ def residual_formula(model: HMM, residuals: Residuals, point: int, value: float,
 
 
 def _tail(share: float) -> str:
-    return f"1 − {show(max(1 - share, 0), 3)}" if share > 0.999 else show(share, 4)
+    return f"1 − {show(1 - share, 3)}" if 0.999 < share < 1 else show(share, 4)
 
 
 def autocorrelation_in_words(in_data: Autocorrelation, in_model: Autocorrelation) -> str:

@@ -199,3 +199,11 @@ def test_a_lag_with_no_pairs_has_no_autocorrelation():
     assert "Every pair at lag 1 has a gap" in tab.text("autocorrelation")
     assert "Data" not in tab.click("autocorrelation", ["lag", 0]).text("autocorrelation")
     tab.observe("? ? ?").draw()
+
+
+def test_large_values_keep_the_digits_that_tell_them_apart():
+    model = GaussianHMM("a", [1], [[1]], [101324.61], [0.1])
+    tab = fitting(work_of(model, "101324.51 101324.71"), most=1)
+    assert tab.grid("states")["a"]["Mean"] == "101324.61"
+    assert "101324.61 on average, and 90% from 101324.446 to 101324.774" in tab.text("forecast")
+    assert tab.show("Train").grid("parameters", 2)["a"]["Mean"] == "101324.61"

@@ -8,7 +8,7 @@ from hmmviz.model.models import HMM
 from hmmviz.model.table import TITLES, Entry, TableName
 from hmmviz.text.document import Block, Grid, Inline, paragraph, state_spans
 from hmmviz.text.names import NAME_LETTERS, told_apart
-from hmmviz.text.numbers import at_a_glance, show
+from hmmviz.text.numbers import at_a_glance
 from hmmviz.views.core.actions import Change
 from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import button
@@ -66,7 +66,7 @@ def _grid(model: HMM, table: TableName, rows: range, picked: Entry | None, is_br
             return f"{column_names[column]}: {at_a_glance(value, digits)}" if value else ""
         if table in model.tables:
             return at_a_glance(value, digits)
-        return "" if model.is_silent[row] else show(value)
+        return "" if model.is_silent[row] else model.require_numbers().shown(row, column)
 
     def action(row: int, column: int) -> list[str] | None:
         return [table, row_names[row], column_names[column]] if values[row, column] or not is_ranked else None

@@ -48,7 +48,7 @@ def states_panel(context: Context, use: StateUse, span: int) -> Panel:
 
 def _emitted(model: HMM, state: int) -> list[str]:
     if model.numeric:
-        return [show(model.numeric.centres[state], 5), show(model.numeric.spreads[state], 4)]
+        return [model.numeric.shown(state, 0, 5), show(model.numeric.spreads[state], 4)]
     symbol = model.emissions[state].argmax()
     return [model.symbols[symbol], show(model.emissions[state, symbol], 3)]
 
