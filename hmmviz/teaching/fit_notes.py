@@ -31,7 +31,7 @@ SCORES = {
 def verdict(fits: Sequence[Fit]) -> list[Block]:
     by_aic = preferred(fits, "aic")
     by_bic = preferred(fits, "bic")
-    if by_aic is None or by_bic is None or len(fits) == 1 or fits[-1].stopped:
+    if by_aic is None or by_bic is None or sum(not fit.collapsed for fit in fits) == 1 or fits[-1].stopped:
         return []
     if by_aic is by_bic:
         return [paragraph(strong(f"AIC and BIC agree on {counted(by_aic.states, 'state')}."), " Lower is better.")]
@@ -40,7 +40,7 @@ def verdict(fits: Sequence[Fit]) -> list[Block]:
     return [paragraph(strong(disagreement), f" Lower is better.{why}")]
 
 
-def doubts(fits: Sequence[Fit], suggested: str) -> list[Block]:
+def doubts(fits: Sequence[Fit], suggested: str, outlier: float | None) -> list[Block]:
     """`suggested` is the family that the data looks most like."""
     notes: list[Block] = []
     last = fits[-1]
@@ -52,13 +52,19 @@ def doubts(fits: Sequence[Fit], suggested: str) -> list[Block]:
     elif last is preferred(fits, "bic") and last.states > 2:
         text = f"BIC is still falling at {last.states} states: the data may need more, or have a trend or a cycle."
         notes.append(paragraph(text, tone="warning"))
+    if outlier is not None and any(fit.collapsed_starts for fit in fits):
+        text = (
+            f"{last.model.label(outlier)} is far from the other values, and a state that takes it alone collapses. "
+            "If it is an error or stands for a gap, put ? in its place."
+        )
+        notes.append(paragraph(text, tone="warning"))
     if failed := [fit for fit in fits if fit.collapsed]:
         notes.append(paragraph(f"At {_sizes(failed)} every start collapsed, so that is no fit.", tone="warning"))
     if spiky := [fit for fit in fits if has_narrow_state(fit) and not fit.collapsed]:
         text = f"At {_sizes(spiky)}, a narrow state may hold only a few like values."
         notes.append(paragraph(text, tone="muted"))
     if collapsed := sum(fit.collapsed_starts for fit in fits):
-        starts = sum(fit.starts for fit in fits)
+        starts = sum(fit.starts for fit in fits if fit.states > 1)
         text = f"{collapsed:,} of {starts:,} starts collapsed on one value, and were set aside."
         notes.append(paragraph(text, tone="muted"))
     return notes

@@ -10,9 +10,11 @@ import pytest
 from scipy import stats
 
 from hmmviz import GaussianHMM, PoissonHMM, forward, posterior
-from hmmviz.algorithms.fitting import one_state_model
+from hmmviz.algorithms.fitting import fit_like, one_state_model
 from hmmviz.examples import load_example
+from hmmviz.model.batch import Batch
 from hmmviz.model.work import Record, Work
+from hmmviz.teaching.fit_notes import verdict
 from hmmviz.views.learn import background, fit
 from hmmviz.views.learn.handover import open_and_fit
 from tests.series import DURATIONS, EARTHQUAKES, NILE, column
@@ -207,3 +209,14 @@ def test_large_values_keep_the_digits_that_tell_them_apart():
     assert tab.grid("states")["a"]["Mean"] == "101324.61"
     assert "101324.61 on average, and 90% from 101324.446 to 101324.774" in tab.text("forecast")
     assert tab.show("Train").grid("parameters", 2)["a"]["Mean"] == "101324.61"
+
+
+def test_an_outlier_that_collapses_the_starts_is_named():
+    text = opened(np.array([1.1, 2.3, 1.7, -99999, 1.4, 2.2, 1.9, 1.2]), "gaussian", most=2).text("fits")
+    assert "−99999 is far from the other values" in text
+    assert "is far from" not in opened(DURATIONS, "gaussian").text("fits")
+
+
+def test_one_state_does_not_win_against_fits_that_all_collapsed():
+    sound = fit_like(PoissonHMM(*EVEN, rates=[1, 2]), Batch.of(EARTHQUAKES), 1)
+    assert verdict([sound, replace(sound, collapsed=True)]) == []

@@ -5,9 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from hmmviz.algorithms.fitting import Fit
+from hmmviz.model.batch import Batch
+from hmmviz.model.ranges import known_values
 
 # A state is narrow if its sd is less than this share of the other states' median.
 NARROW = 0.1
+# An outlier is this many times further from the median than the usual share of the values are.
+OUTLYING = 10
+USUAL_SHARE = 0.8
 
 
 def preferred(fits: Sequence[Fit], criterion: str) -> Fit | None:
@@ -23,3 +28,10 @@ def has_narrow_state(fit: Fit) -> bool:
         return False
     spreads = np.sort(family.spreads)
     return bool(spreads[0] < NARROW * np.median(spreads[1:]))
+
+
+def worst_outlier(batch: Batch) -> float | None:
+    values = known_values(batch.rows)
+    distances = np.abs(values - np.median(values))
+    usual = np.quantile(distances, USUAL_SHARE, method="lower")
+    return float(values[distances.argmax()]) if distances.max() > OUTLYING * usual > 0 else None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from hmmviz.algorithms.fitting import Fit
-from hmmviz.algorithms.fitting.choice import preferred
+from hmmviz.algorithms.fitting.choice import preferred, worst_outlier
 from hmmviz.algorithms.matching import named_like
 from hmmviz.model.models import HMM
 from hmmviz.model.rounding import rounded, without_remains
@@ -15,7 +15,7 @@ from hmmviz.views.core.context import Context
 from hmmviz.views.core.controls import button
 from hmmviz.views.core.panels import Panel, Rows, heading
 from hmmviz.views.learn.background import Progress
-from hmmviz.views.learn.fit.job import families
+from hmmviz.views.learn.fit.job import data_of, families
 from hmmviz.views.learn.fit.settings import ASKED, FOLLOWING, SEED, asking
 
 USE = "use"
@@ -88,7 +88,8 @@ def _notes(context: Context, fits: Sequence[Fit], running: Progress | None) -> l
     if question and question[0] in SCORES and question[1] < len(fits):
         notes += score_formula(fits[question[1]], question[0])
     if running is None:
-        return notes or [*verdict(fits), *doubts(fits, families(context)[0])]
+        outlier = context.memory.result(worst_outlier, data_of(context)) if context.hmm.numeric else None
+        return notes or [*verdict(fits), *doubts(fits, families(context)[0], outlier)]
     states = counted(len(fits) + 1, "state")
     text = f"Fitting {states} from many starts: {running.iterations:,} iterations so far. Stop keeps what is done."
     return [*notes, paragraph("Stopping…" if running.is_stopped else text, tone="info")]
