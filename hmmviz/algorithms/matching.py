@@ -21,35 +21,42 @@ class Match:
 
 def match_states(learned: HMM, truth: HMM) -> Match:
     """Labels come back permuted. The error covers transitions and emissions: one sequence has only one start."""
+    pairs = _pairs(learned, truth)
+    ours = list(pairs)
+    theirs = list(pairs.values())
+    step_errors = learned.transitions[np.ix_(ours, ours)] - truth.transitions[np.ix_(theirs, theirs)]
+    emission_errors = np.nan_to_num(learned.family.numbers[ours] - truth.family.numbers[theirs])
+    return Match(pairs, float(max(np.abs(step_errors).max(), np.abs(emission_errors).max())))
+
+
+def _pairs(learned: HMM, truth: HMM) -> dict[int, int]:
     import networkx as nx  # Slow to import, and training does not need it.
 
     size = len(learned.states)
-    learned_traits = _traits(learned)
-    true_traits = _traits(truth)
+    unit = float(np.nanmean(truth.numeric.spreads)) if truth.numeric else 1
+    learned_traits = _traits(learned, unit or 1)
+    true_traits = _traits(truth, unit or 1)
     graph = nx.Graph()
     for i, j in np.ndindex(size, len(truth.states)):
         if (learned.is_silent[i], learned.is_end[i]) == (truth.is_silent[j], truth.is_end[j]):
             distance = np.abs(learned_traits[i] - true_traits[j]).sum()
             graph.add_edge(i, size + j, weight=distance if i == j else distance + COST_OF_MOVING)
-    pairs = dict(sorted((min(edge), max(edge) - size) for edge in nx.min_weight_matching(graph)))
-    ours = list(pairs)
-    theirs = list(pairs.values())
-    step_errors = learned.transitions[np.ix_(ours, ours)] - truth.transitions[np.ix_(theirs, theirs)]
-    trait_errors = learned_traits[ours] - true_traits[theirs]
-    return Match(pairs, float(max(np.abs(step_errors).max(), np.abs(trait_errors).max())))
+    return dict(sorted((min(edge), max(edge) - size) for edge in nx.min_weight_matching(graph)))
 
 
 def named_like(fitted: HMM, named: HMM) -> HMM:
     """With the names of the states that its own resemble, if someone chose those and there is one for each."""
-    is_comparable = fitted.reading == named.reading and len(fitted.states) == len(named.states)
+    is_comparable = fitted.alphabet == named.alphabet and len(fitted.states) == len(named.states)
     if not is_comparable or named.silent_order or set(named.states) == set(fitted.states):
         return fitted
-    return fitted.replace(states=[named.states[state] for state in match_states(fitted, named).pairs.values()])
+    return fitted.replace(states=[named.states[state] for state in _pairs(fitted, named).values()])
 
 
-def _traits(model: HMM) -> np.ndarray:
-    """What a state has whatever the others are called: its emissions and its self-loop."""
-    emissions = np.where(model.is_silent[:, None], 0, model.family.numbers)
+def _traits(model: HMM, unit: float) -> np.ndarray:
+    """What a state has whatever the others are called: its self-loop, and its emissions or their mean and sd."""
+    family = model.numeric
+    emitted = np.column_stack([family.centres, family.spreads]) / unit if family else model.family.numbers
+    emissions = np.where(model.is_silent[:, None], 0, emitted)
     return np.column_stack([emissions, model.transitions.diagonal()])
 
 

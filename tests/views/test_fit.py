@@ -220,3 +220,17 @@ def test_an_outlier_that_collapses_the_starts_is_named():
 def test_one_state_does_not_win_against_fits_that_all_collapsed():
     sound = fit_like(PoissonHMM(*EVEN, rates=[1, 2]), Batch.of(EARTHQUAKES), 1)
     assert verdict([sound, replace(sound, collapsed=True)]) == []
+
+
+@pytest.mark.parametrize("unit", [1, 1e-6])
+def test_a_fit_takes_the_names_of_the_states_like_its_own_in_any_unit(unit):
+    steps = [[0.5, 0.5], [0.02, 0.98]]
+    named = GaussianHMM(["Low", "High"], [0.5, 0.5], steps, [0, 10 * unit], [unit, unit])
+    values = np.array([-1, 1] * 8 + [9, 11] + [-1, 1] * 8 + [11, 9, -1]) * unit
+    tab = fitting(work_of(named, named.write(values)), most=2).click("fits", ["use", 1])
+    assert tab.model.states == ("Low", "High")
+
+
+def test_a_fit_of_the_other_family_keeps_the_names():
+    tab = fitting("nile", most=2).set("Family", "Poisson").click("fits", ["use", 1])
+    assert (tab.model.family.name, tab.model.states) == ("poisson", ("Low", "High"))
