@@ -28,8 +28,10 @@ def rounded(model: HMM, original: HMM | None = None) -> HMM:
 
 
 def without_remains(model: HMM) -> HMM:
-    """Where the likeliest probability is 0, training only ever nears it. For a model that has converged."""
+    """Where the likeliest probability or rate is 0, training only ever nears it. For a model that has converged."""
     tables = {name: np.where(table.values < REMAINS, 0, table.values) for name, table in model.tables.items()}
+    if model.numeric and not model.numeric.is_density:
+        tables["emissions"] = np.where(model.numeric.numbers < REMAINS, 0, model.numeric.numbers)
     return model.reweighted(model.numbers._replace(**{str(name): values for name, values in tables.items()}))
 
 

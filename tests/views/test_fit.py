@@ -234,3 +234,15 @@ def test_a_fit_takes_the_names_of_the_states_like_its_own_in_any_unit(unit):
 def test_a_fit_of_the_other_family_keeps_the_names():
     tab = fitting("nile", most=2).set("Family", "Poisson").click("fits", ["use", 1])
     assert (tab.model.family.name, tab.model.states) == ("poisson", ("Low", "High"))
+
+
+def test_a_state_of_only_zeros_has_a_rate_of_zero():
+    tab = opened(np.array([0.0] * 20 + [4, 6, 3, 5, 4, 7]), "poisson", most=2)
+    assert tab.grid("states")["S1"]["Mean"] == "0"
+    assert "Φ⁻¹((0 + 1) / 2) ≈ 0" in tab.click("residuals", ["residual", 0]).text("residuals")
+
+
+def test_training_a_fitted_example_says_how_to_see_the_curves_move():
+    tab = Tab("nile", "learn")
+    assert "fitted already" in tab.text("notes")
+    assert "fitted already" not in tab.type_in("emissions", "Low", "Mean", "600").text("notes")

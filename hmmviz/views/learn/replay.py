@@ -35,6 +35,9 @@ from hmmviz.views.shared.values import values_panel
 # A job that is done within this many seconds never shows its progress.
 PATIENCE = 0.25
 SIDE_SPAN = 5
+# A run that raises the log-likelihood by less than this moves no curve visibly.
+SLIGHT_GAIN = 0.5
+_ALREADY_FITTED = "This model was all but fitted already. To see the curves settle, start from random models."
 
 
 def board(context: Context) -> Board:
@@ -116,6 +119,8 @@ class _Replay:
         blocks += context.memory.result(
             training_notes, self.runs, self.run, plan.data.batch, plan.iterations, plan.method
         )
+        if model.numeric and not plan.restarts and self.run.converged and np.ptp(self.run.objectives) < SLIGHT_GAIN:
+            blocks.append(paragraph(_ALREADY_FITTED, tone="info"))
         if never_begun := max(plan.restarts - len(self.runs), 0):
             blocks.append(paragraph(f"Not begun before the stop: {counted(never_begun, 'restart')}.", tone="muted"))
         again = button("Train again", lambda: training_again(context))
