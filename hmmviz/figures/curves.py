@@ -29,9 +29,11 @@ from hmmviz.figures.base import (
     numbers,
     plot,
     round_numbers,
+    text_width,
     tinted,
 )
 from hmmviz.figures.names import fitted_names
+from hmmviz.text.numbers import digits_beside
 from hmmviz.text.palette import state_colour
 
 MOST_POINTS = 1000
@@ -132,6 +134,16 @@ def lines(
         hoverdistance=-1,
         hovermode="closest" if picks_a_curve else "x",
     )
+
+
+def with_room_for_ticks(drawn: Figure, values: Any) -> Figure:
+    """For an upright axis with no title. Values that are close together and far from 0 have long labels."""
+    finite = np.asarray(values)[np.isfinite(values)]
+    if len(finite):
+        widest = "−,." + "0" * digits_beside(np.abs(finite).max(), float(np.ptp(finite)), digits=2)
+        margin = drawn["layout"]["margin"]
+        margin["l"] = max(margin["l"], math.ceil(text_width(widest, SMALL_TEXT)))
+    return drawn
 
 
 def state_probabilities(

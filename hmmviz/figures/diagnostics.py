@@ -8,7 +8,7 @@ import numpy as np
 from hmmviz.algorithms.diagnostics.forecast import ValueForecast
 from hmmviz.algorithms.diagnostics.residuals import Residuals
 from hmmviz.figures.base import BARS, GREY, INK, MUTED, Figure, Size, Trace, axis, numbers, plot, tinted
-from hmmviz.figures.curves import CLIMB, Line, dot
+from hmmviz.figures.curves import CLIMB, Line, dot, with_room_for_ticks
 
 # A Q-Q plot keeps this many points evenly spread by rank, and every one of so many at each end.
 MOST_POINTS = 300
@@ -24,7 +24,9 @@ def fan(recent: np.ndarray, ahead: ValueForecast, size: Size, title: str, picked
     traces = [_band(steps, ahead.lows, ahead.highs), past, mean]
     if picked is not None:
         traces.append(dot(steps[picked], ahead.means[picked]))
-    return plot(traces, size, axis(title, range=[-len(recent), len(steps) + 1]), axis(), **_NEAREST_ACROSS)
+    x = axis(title, range=[-len(recent), len(steps) + 1])
+    drawn = plot(traces, size, x, axis(exponentformat="power"), **_NEAREST_ACROSS)
+    return with_room_for_ticks(drawn, np.concatenate([recent, ahead.lows, ahead.highs]))
 
 
 def normal_qq(residuals: Residuals, size: Size, picked: int | None = None) -> Figure:

@@ -12,6 +12,7 @@ from scipy import stats
 from hmmviz import GaussianHMM, PoissonHMM, forward, posterior
 from hmmviz.algorithms.fitting import fit_like, one_state_model
 from hmmviz.examples import load_example
+from hmmviz.figures.base import SMALL_TEXT, text_width
 from hmmviz.model.batch import Batch
 from hmmviz.model.work import Record, Work
 from hmmviz.teaching.fit_notes import verdict
@@ -246,3 +247,8 @@ def test_training_a_fitted_example_says_how_to_see_the_curves_move():
     tab = Tab("nile", "learn")
     assert "fitted already" in tab.text("notes")
     assert "fitted already" not in tab.type_in("emissions", "Low", "Mean", "600").text("notes")
+
+
+def test_a_flat_likelihood_curve_has_room_for_its_long_labels():
+    margin = Tab("old-faithful", "learn").figure("likelihood")["layout"]["margin"]
+    assert margin["l"] >= text_width("−1,092.405", SMALL_TEXT)

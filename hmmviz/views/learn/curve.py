@@ -7,8 +7,8 @@ import numpy as np
 from hmmviz.algorithms.held_out import HeldOutCurve, held_out_curve
 from hmmviz.algorithms.restarts import best_run
 from hmmviz.algorithms.training import Training
-from hmmviz.figures.base import BARS, INK, axis
-from hmmviz.figures.curves import Line, dot, lines, whole_ticks
+from hmmviz.figures.base import BARS, INK, Trace, axis
+from hmmviz.figures.curves import Line, dot, lines, whole_ticks, with_room_for_ticks
 from hmmviz.teaching.training_notes import is_finished
 from hmmviz.text.document import Block, paragraph, strong
 from hmmviz.text.numbers import show_log
@@ -46,6 +46,8 @@ def curve_panel(
     x = axis("Iteration", **whole_ticks(max(run.iterations for run in runs)))
     y = axis(range=_range_of_optima(runs, held_out) if plan.restarts else None)
 
+    traces: list[Line | Trace] = [*curves, dot(iteration, scores[iteration])]
+
     def table() -> Rows:
         yield "restart", "iteration", name
         for restart, run in enumerate(runs, 1):
@@ -59,7 +61,7 @@ def curve_panel(
         title=[strong(name), f" {show_log(scores[iteration])}"],
         span=7,
         controls=[_restart_picker(runs, chosen, plan.iterations)] if len(runs) > 1 else [],
-        figure=lambda size: lines([*curves, dot(iteration, scores[iteration])], size, x, y),
+        figure=lambda size: with_room_for_ticks(lines(traces, size, x, y), y["range"] or scores),
         height=height,
         alt=f"{name} by iteration, from {show_log(scores[0])} to {show_log(scores[-1])}.",
         blocks=_overfitting(held_out),
