@@ -17,7 +17,7 @@ from hmmviz.teaching.arithmetic import result
 from hmmviz.teaching.explain import Entries, Number, PosteriorTable
 from hmmviz.teaching.notation import nouns_for
 from hmmviz.text.document import Block, Braced, Formula, Inline, paragraph, strong
-from hmmviz.text.numbers import as_operand, log_of, show
+from hmmviz.text.numbers import as_operand, log_of, show, show_beside
 
 
 def exact_uses(model: HMM, rows: np.ndarray) -> dict[Entry, list[Fraction]]:
@@ -119,8 +119,9 @@ def _parameter_blocks(model: HMM, observations: np.ndarray) -> list[Block]:
     blocks: list[Block] = [paragraph("The emissions are averages of the observations, weighted by the posterior.")]
     for state, seen in weighted_by_state(model, observations).items():
         labels = [as_operand(model.label(value)) for value in seen.values.tolist()]
-        squares = [f"({label} − {as_operand(show(seen.mean))})²" for label in labels]
-        mean = [*_average(seen.weights, labels), " ≈ ", strong(show(seen.mean))]
+        centre = show_beside(seen.mean, seen.deviation)
+        squares = [f"({label} − {as_operand(centre)})²" for label in labels]
+        mean = [*_average(seen.weights, labels), " ≈ ", strong(centre)]
         deviation = ["√(", *_average(seen.weights, squares), ") ≈ ", strong(show(seen.deviation))]
         for column, working in zip(range(len(model.family.columns)), (mean, deviation)):
             blocks.append(Formula([f"{model.name_of(Entry('emissions', state, column))} = ", *working]))

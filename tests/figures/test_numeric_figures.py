@@ -47,3 +47,10 @@ def test_a_trellis_of_counts():
     shown = texts(trellis_heatmap(viterbi(POISSON, [0, 1]), scale="ln"))
     # −2, and then −2 + ln(0.9 × 2 e⁻²).
     assert (shown[0], shown[2], shown[4:6]) == ("−2", "−3.41221", ["1: 0", "2: 1"])
+
+
+def test_a_diagram_tells_large_means_with_small_spreads_apart():
+    model = GaussianHMM("ab", [1, 0], [[0.9, 0.1], [0.2, 0.8]], [101324.6, 101325.9], [0.1, 0.1])
+    drawn = str(state_diagram(model))
+    assert "Mean 101324.6" in drawn
+    assert "Mean 101325.9" in drawn

@@ -27,7 +27,7 @@ from hmmviz.figures.diagram.transitions import strongest
 from hmmviz.figures.geometry import DOWN, UP, straight, towards
 from hmmviz.model.models import HMM, Model
 from hmmviz.model.table import Entry
-from hmmviz.text.numbers import MOST_DIGITS, show
+from hmmviz.text.numbers import MOST_DIGITS
 
 MOST_EMISSION_ARROWS = 8
 MOST_BOXES = 4
@@ -128,12 +128,17 @@ class _Emitted(Picture):
         return scene.kind == "row" or (is_level and bottom <= scene.size.height + 4 and _width_below(scene) >= width)
 
 
+def _parameter_texts(model: HMM, state: int, digits: int) -> list[str]:
+    family = model.numeric
+    return [family.shown(state, column, digits) for column in range(len(family.columns))] if family else []
+
+
 class _Parameters(_Emitted):
     """For any family of numbers."""
 
     def lines(self, state: int, digits: int) -> list[str]:
-        family = self.model.family
-        return [f"{title} {show(number, digits)}" for title, number in zip(family.columns, family.numbers[state])]
+        texts = _parameter_texts(self.model, state, digits)
+        return [f"{title} {text}" for title, text in zip(self.model.family.columns, texts)]
 
     def about(self, drawing: Drawing, state: int) -> list[str]:
         return [literal(line) for line in self.lines(state, MOST_DIGITS)]
@@ -167,7 +172,7 @@ class _ParametersInside(_Parameters):
     def draw(self, drawing: Drawing) -> None:
         radius = drawing.scene.radius
         for state in self.emitting_states():
-            text = ", ".join(show(number, PARAMETER_DIGITS) for number in self.model.family.numbers[state])
+            text = ", ".join(_parameter_texts(self.model, state, PARAMETER_DIGITS))
             font = min(SMALL_TEXT, 1.6 * radius / text_width(text, 1))
             if radius >= LEAST_RADIUS_FOR_DETAILS and font >= SMALLEST_FONT:
                 at = drawing.scene.centres[state] + 0.36 * radius * DOWN

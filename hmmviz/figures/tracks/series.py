@@ -11,7 +11,7 @@ from hmmviz.figures.canvas import points_trace
 from hmmviz.figures.tracks.frame import Band, Frame, pointer_guide
 from hmmviz.figures.tracks.ribbon import draw_label, paint_kinds
 from hmmviz.model.models import HMM
-from hmmviz.text.numbers import show
+from hmmviz.text.numbers import show_beside
 
 TINT = 0.13
 # In pixels.
@@ -91,7 +91,8 @@ class _Chart:
         if self.band.height >= LEAST_FOR_A_SCALE and not self.is_written and self.high > self.low:
             for value in (self.low, self.high):
                 at = complex(self.frame.left - 4, self.y_of(value))
-                self.frame.canvas.text(at, show(value, 4), TINY_TEXT, MUTED, side="left")
+                label = show_beside(value, self.high - self.low, digits=4)
+                self.frame.canvas.text(at, label, TINY_TEXT, MUTED, side="left")
 
     def draw_points(self, values: np.ndarray, colours: list[str], texts: list[str]) -> None:
         canvas = self.frame.canvas

@@ -17,7 +17,7 @@ const IGNORED_WIDENING = 20;
 const IGNORED_HEIGHT = 40;
 const DOWNLOAD_LIFETIME = 60000;
 const HELP =
-  "Type 0.3, 1/6 or 30%. Drag a cell sideways, or paste from a spreadsheet. The rest of the row keeps the sum at 1.";
+  "Type 0.3, 1/6 or 30%. Drag a cell sideways, or paste from a spreadsheet. Probabilities in a row keep a sum of 1.";
 const COMPILING = "Compiling the algorithms. Only the first start takes this long.";
 
 const stylesLoaded = loaded("link", { rel: "stylesheet", href: new URL("styles/app.css", import.meta.url) });
