@@ -1,16 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# With a worker on every core, a matrix product's own threads would only wait for each other.
+PYTEST := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --dist=worksteal
+
 .PHONY: run test quick lint bench pictures
 
 run: .venv/.app
 	$(BIN)/streamlit run app.py
 
 test: .venv/.test
-	$(BIN)/pytest --numprocesses=auto --dist=worksteal
+	$(PYTEST)
 
 quick: .venv/.test
-	$(BIN)/pytest --numprocesses=auto --dist=worksteal --ignore=tests/browser
+	$(PYTEST) --ignore=tests/browser
 
 lint: .venv/.lint node_modules
 	$(BIN)/ruff check .

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-PARTS = ("algorithms", "fitting", "editing", "large", "classroom", "memory", "fitting", "reading", "pages", "marking")
+PARTS = ("algorithms", "fitting", "editing", "large", "classroom", "memory", "reading", "pages", "marking")
 
 print("| Work | hmmviz | Beside | Ratio | Target | |\n|---|--:|--:|--:|--:|---|", flush=True)
 for part in sys.argv[1:] or PARTS:

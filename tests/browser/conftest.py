@@ -45,5 +45,31 @@ def visit(browser, address, usual_context):
 
 
 @pytest.fixture
-def app(visit, usual_context):
+def new_tab(visit, usual_context):
     return visit(context=usual_context)
+
+
+class LoadedTab(Visitor):
+    """It opens a link by a drop, since loading the page would be most of a short test's time."""
+
+    def open(self, work="lunch", path="", view=None):
+        if not self.page.locator("html:not(.hmm-presenter) .hmm-panel").count():
+            return super().open(work, path, view)
+        return self.follow(work, path, view)
+
+
+@pytest.fixture(scope="session")
+def loaded_tab(browser, address, usual_context):
+    return LoadedTab(browser, address, context=usual_context)
+
+
+@pytest.fixture
+def app(loaded_tab):
+    """A test of loading, or one that changes the tab itself, takes a `new_tab`."""
+    loaded_tab.page.bring_to_front()
+    yield loaded_tab
+    loaded_tab.page.keyboard.press("Escape")
+    loaded_tab.page.evaluate("document.querySelector('[data-testid=stMain]')?.scrollTo(0, 0)")
+    problems = list(loaded_tab.problems)
+    loaded_tab.problems.clear()
+    assert problems == []

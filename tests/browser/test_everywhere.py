@@ -48,9 +48,9 @@ def test_nothing_sticks_out_sideways(visit, width, height):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_random_walk_of_100_actions(app, seed):
+def test_a_random_walk_of_100_actions(new_tab, seed):
     rng = random.Random(seed)
-    page = app.open().page
+    page = new_tab.open().page
 
     def any_of(selector):
         found = page.locator(selector).filter(visible=True).all()
@@ -68,27 +68,27 @@ def test_a_random_walk_of_100_actions(app, seed):
     def click_a_figure():
         if figure := any_of(".hmm-figure"):
             figure.scroll_into_view_if_needed()
-            app.click_at(figure.bounding_box(), rng.random(), rng.random())
+            new_tab.click_at(figure.bounding_box(), rng.random(), rng.random())
 
     def pick_an_option():
         if select := any_of(".hmm-controls select"):
             select.select_option(index=rng.randrange(select.locator("option").count()))
 
     def reshape():
-        if app.button("Show the grids").is_visible():
-            app.press("Show the grids")
-        app.press(rng.choice(["States", "Symbols", "New"]))
+        if new_tab.button("Show the grids").is_visible():
+            new_tab.press("Show the grids")
+        new_tab.press(rng.choice(["States", "Symbols", "New"]))
         click(":popover-open button")
-        app.settle().page.keyboard.press("Escape")
+        new_tab.settle().page.keyboard.press("Escape")
 
     actions = [
-        lambda: app.go_to(rng.choice(TITLES)),
+        lambda: new_tab.go_to(rng.choice(TITLES)),
         lambda: click("[data-testid=stMain] [role=radio]"),
         lambda: type_in(".hmm-grids input", TYPED),
         lambda: type_in(".hmm-grids input", TYPED),
         lambda: type_in("[data-control=observations] input", ["?", "? ? ? ?", "", "nonsense"]),
-        lambda: app.press(rng.choice(["Sample", "Sample", "Undo", "Redo"])),
-        lambda: app.choose("Example", rng.choice(["Lunch", "Birth", "Eddy", "A profile", "The drunkard", "Two coins"])),
+        lambda: new_tab.press(rng.choice(["Sample", "Sample", "Undo", "Redo"])),
+        lambda: new_tab.choose("Example", rng.choice(["Lunch", "Birth", "Eddy", "A profile", "The drunkard", "Two coins"])),
         lambda: click(".hmm-player button, .hmm-controls button, .hmm-body button, .hmm-lesson button"),
         lambda: page.keyboard.press("PageDown"),
         click_a_figure,
@@ -100,5 +100,5 @@ def test_a_random_walk_of_100_actions(app, seed):
         if (pause := page.get_by_role("button", name="Pause")).is_visible():
             pause.dispatch_event("click")
         where = f"with seed {seed}, after action {number}, at {page.url}"
-        assert not app.settle().problems, where
-        assert not differences(app), where
+        assert not new_tab.settle().problems, where
+        assert not differences(new_tab), where

@@ -9,15 +9,15 @@ from tests.browser.driver import serve
 HUNGRY_THIRSTY = "Transitions: Hungry, Thirsty"
 
 
-def test_lunch_opens_first_and_fits_the_screen(app):
-    app.page.goto(app.address)
-    app.settle(90_000)
-    expect(app.panel("forward")).to_contain_text("0.025176")
-    expect(app.panel("viterbi")).to_contain_text("Hungry → Hungry → Thirsty, P = 0.008316")
-    for part in (*map(app.panel, ("diagram", "histogram", "forward", "viterbi")), app.cell("Emissions: Thirsty, Soda")):
+def test_lunch_opens_first_and_fits_the_screen(new_tab):
+    new_tab.page.goto(new_tab.address)
+    new_tab.settle(90_000)
+    expect(new_tab.panel("forward")).to_contain_text("0.025176")
+    expect(new_tab.panel("viterbi")).to_contain_text("Hungry → Hungry → Thirsty, P = 0.008316")
+    for part in (*map(new_tab.panel, ("diagram", "histogram", "forward", "viterbi")), new_tab.cell("Emissions: Thirsty, Soda")):
         expect(part).to_be_in_viewport(ratio=1)
-    app.type_in("Observations", "Burger ? Soda")
-    expect(app.panel("forward")).to_contain_text("0.0729")
+    new_tab.type_in("Observations", "Burger ? Soda")
+    expect(new_tab.panel("forward")).to_contain_text("0.0729")
 
 
 def test_ten_cells_typed_fast_all_arrive(app):
@@ -31,20 +31,20 @@ def test_ten_cells_typed_fast_all_arrive(app):
     assert app.settle().values("Emissions") == [*typed[:7], "0.1", "0.15", "0.25"]
 
 
-def test_an_edit_redraws_every_chart_without_a_blank_frame(app):
-    app.open()
-    app.page.evaluate("""() => { window.fewest = 4; (function count() {
+def test_an_edit_redraws_every_chart_without_a_blank_frame(new_tab):
+    new_tab.open()
+    new_tab.page.evaluate("""() => { window.fewest = 4; (function count() {
       const drawn = [...document.querySelectorAll(".js-plotly-plot")].filter((chart) => chart.querySelector(".trace"));
       window.fewest = Math.min(window.fewest, drawn.length);
       requestAnimationFrame(count);
     })(); }""")
-    bars = app.panel("histogram").locator(".bars").inner_html()
+    bars = new_tab.panel("histogram").locator(".bars").inner_html()
     for value in ("0", "1", "0.45", "0.5"):
-        app.type_in(HUNGRY_THIRSTY, value)
-    assert app.page.evaluate("window.fewest") == 4
-    assert app.panel("histogram").locator(".bars").inner_html() != bars
-    expect(app.panel("forward").locator("svg text", has_text="0.0504")).to_be_visible()
-    expect(app.panel("diagram").locator("svg text", has_text="0.5").first).to_be_visible()
+        new_tab.type_in(HUNGRY_THIRSTY, value)
+    assert new_tab.page.evaluate("window.fewest") == 4
+    assert new_tab.panel("histogram").locator(".bars").inner_html() != bars
+    expect(new_tab.panel("forward").locator("svg text", has_text="0.0504")).to_be_visible()
+    expect(new_tab.panel("diagram").locator("svg text", has_text="0.5").first).to_be_visible()
 
 
 def test_a_bad_entry_is_marked_and_the_charts_keep_the_last_model(app):
@@ -149,8 +149,8 @@ def test_an_exponent_is_never_cut(app):
     expect(cell).to_have_value("2.0611536e-9")
 
 
-def test_figures_follow_a_change_of_theme(app):
-    label = app.open().panel("forward").locator("svg text", has_text="1: Burger")
+def test_figures_follow_a_change_of_theme(new_tab):
+    label = new_tab.open().panel("forward").locator("svg text", has_text="1: Burger")
     light = label.evaluate("(text) => getComputedStyle(text).fill")
-    app.page.emulate_media(color_scheme="dark")
+    new_tab.page.emulate_media(color_scheme="dark")
     expect(label).not_to_have_css("fill", light)

@@ -21,13 +21,13 @@ def saved_observations(app):
     return load_work(app.download(app.button("Save").click)).record.observations.replace(" ", "")
 
 
-def test_work_too_long_for_a_link_survives_a_reload(app):
-    open_long_sequence(app)
-    app.type_in("Transitions: Low, Low", "0.7")
-    app.press("Share")
-    expect(app.page.get_by_text("too long for a link")).to_be_visible()
-    expect(app.reload().cell("Transitions: Low, Low")).to_have_value("0.7")
-    assert saved_observations(app) == BASES
+def test_work_too_long_for_a_link_survives_a_reload(new_tab):
+    open_long_sequence(new_tab)
+    new_tab.type_in("Transitions: Low, Low", "0.7")
+    new_tab.press("Share")
+    expect(new_tab.page.get_by_text("too long for a link")).to_be_visible()
+    expect(new_tab.reload().cell("Transitions: Low, Low")).to_have_value("0.7")
+    assert saved_observations(new_tab) == BASES
 
 
 def test_another_browser_is_told_what_the_address_lacks(visit):
@@ -39,22 +39,22 @@ def test_another_browser_is_told_what_the_address_lacks(visit):
     expect(second.cell("Transitions: Low, Low")).to_have_value("0.6")
 
 
-def test_a_class_list_survives_a_reload_but_stays_out_of_the_address(app):
-    students = app.open("lunch", "practice", {"practice.tab": "exercises"}).page.get_by_label("For a class")
+def test_a_class_list_survives_a_reload_but_stays_out_of_the_address(new_tab):
+    students = new_tab.open("lunch", "practice", {"practice.tab": "exercises"}).page.get_by_label("For a class")
     students.fill("Student A\nStudent B")
-    app.cell("Seed").click()
-    app.cell("Seed").fill("17")
-    app.reload()
+    new_tab.cell("Seed").click()
+    new_tab.cell("Seed").fill("17")
+    new_tab.reload()
     expect(students).to_have_value("Student A\nStudent B")
-    expect(app.cell("Seed")).to_have_value("17")
-    assert "Student" not in str(from_link(app.page.url.partition("?m=")[2]))
+    expect(new_tab.cell("Seed")).to_have_value("17")
+    assert "Student" not in str(from_link(new_tab.page.url.partition("?m=")[2]))
 
 
-def test_a_link_that_is_reloaded_before_it_was_drawn_is_not_replaced_by_earlier_work(app):
-    app.open().page.route("**/screen.js", lambda route: route.fulfill(content_type="text/javascript", body=IDLE))
-    app.page.goto(app.link("casino"))
-    app.page.unroute("**/screen.js")
-    expect(app.reload().cell("Example")).to_have_value("casino")
+def test_a_link_that_is_reloaded_before_it_was_drawn_is_not_replaced_by_earlier_work(new_tab):
+    new_tab.open().page.route("**/screen.js", lambda route: route.fulfill(content_type="text/javascript", body=IDLE))
+    new_tab.page.goto(new_tab.link("casino"))
+    new_tab.page.unroute("**/screen.js")
+    expect(new_tab.reload().cell("Example")).to_have_value("casino")
 
 
 def test_a_restart_loses_nothing_not_even_an_edit_made_while_the_server_was_down(visit):
@@ -80,13 +80,13 @@ def test_a_restart_loses_nothing_not_even_an_edit_made_while_the_server_was_down
             visitor.problems[:] = [problem for problem in visitor.problems if not is_of_the_outage(problem)]
 
 
-def test_an_upgrade_under_an_open_tab_loses_nothing(app):
-    app.open().type_in("Start: Hungry", "0.9")
-    app.page.evaluate("window.hmmvizModule = 'the scripts of an earlier version'")
-    with app.page.expect_event("load"):
-        app.cell("Transitions: Hungry, Hungry").fill("0.5")
-        app.page.keyboard.press("Enter")
-    assert app.settle().values("Start") + app.values("Transitions")[:2] == ["0.9", "0.1", "0.5", "0.5"]
+def test_an_upgrade_under_an_open_tab_loses_nothing(new_tab):
+    new_tab.open().type_in("Start: Hungry", "0.9")
+    new_tab.page.evaluate("window.hmmvizModule = 'the scripts of an earlier version'")
+    with new_tab.page.expect_event("load"):
+        new_tab.cell("Transitions: Hungry, Hungry").fill("0.5")
+        new_tab.page.keyboard.press("Enter")
+    assert new_tab.settle().values("Start") + new_tab.values("Transitions")[:2] == ["0.9", "0.1", "0.5", "0.5"]
 
 
 def is_of_the_outage(problem):

@@ -102,15 +102,15 @@ def test_a_cell_keeps_the_focus_when_its_state_is_renamed(app):
     expect(app.settle().cell("Emissions: Starving, Burger")).to_have_value("0.9")
 
 
-def test_going_back_keeps_what_was_being_typed_and_the_present_pages_link_holds_nothing_up(app):
-    app.open().go_to("Markov chain")
-    app.cell("Path of states").fill("Thirsty Thirsty")
-    app.page.go_back()
-    expect(app.panel("viterbi")).to_be_visible()
-    app.page.go_forward()
-    expect(app.cell("Path of states")).to_have_value("Thirsty Thirsty")
-    app.page.get_by_role("link", name="Markov chain", exact=True).click()
-    assert not app.page.locator(".hmm-waiting").count()
+def test_going_back_keeps_what_was_being_typed_and_the_present_pages_link_holds_nothing_up(new_tab):
+    new_tab.open().go_to("Markov chain")
+    new_tab.cell("Path of states").fill("Thirsty Thirsty")
+    new_tab.page.go_back()
+    expect(new_tab.panel("viterbi")).to_be_visible()
+    new_tab.page.go_forward()
+    expect(new_tab.cell("Path of states")).to_have_value("Thirsty Thirsty")
+    new_tab.page.get_by_role("link", name="Markov chain", exact=True).click()
+    assert not new_tab.page.locator(".hmm-waiting").count()
 
 
 def test_a_character_typed_and_deleted_changes_nothing(app):

@@ -90,18 +90,18 @@ def test_a_long_run_can_be_stopped_and_keeps_what_it_has(app):
     expect(app.panel("notes")).to_contain_text("Stopped early")
 
 
-def test_sweeping_adopting_and_comparing(app):
-    app.open("lunch", "what-if").cell("Transitions: Thirsty, Thirsty").click()
-    expect(app.panel("flips")).to_contain_text("to 0.225")
-    app.click_at(app.panel("sweep").locator(".nsewdrag").bounding_box(), 0.5)
-    expect(app.cell("Transitions: Thirsty, Thirsty")).to_have_value("0.5")
-    app.press("Compare", "radio")
-    app.press("Pin this model")
-    app.press("Two cells", "radio")
-    app.click_at(app.panel("landscape").locator(".nsewdrag").bounding_box(), 0.8, 0.9)
-    expect(app.cell("Transitions: Thirsty, Thirsty")).to_have_value("0.8")
-    app.press("Compare", "radio")
-    expect(app.panel("differences").locator("tbody tr")).to_have_count(4)
+def test_sweeping_adopting_and_comparing(new_tab):
+    new_tab.open("lunch", "what-if").cell("Transitions: Thirsty, Thirsty").click()
+    expect(new_tab.panel("flips")).to_contain_text("to 0.225")
+    new_tab.click_at(new_tab.panel("sweep").locator(".nsewdrag").bounding_box(), 0.5)
+    expect(new_tab.cell("Transitions: Thirsty, Thirsty")).to_have_value("0.5")
+    new_tab.press("Compare", "radio")
+    new_tab.press("Pin this model")
+    new_tab.press("Two cells", "radio")
+    new_tab.click_at(new_tab.panel("landscape").locator(".nsewdrag").bounding_box(), 0.8, 0.9)
+    expect(new_tab.cell("Transitions: Thirsty, Thirsty")).to_have_value("0.8")
+    new_tab.press("Compare", "radio")
+    expect(new_tab.panel("differences").locator("tbody tr")).to_have_count(4)
 
 
 def test_checking_work_names_the_slip_and_hints_in_stages(app):
@@ -118,13 +118,13 @@ def test_checking_work_names_the_slip_and_hints_in_stages(app):
     expect(app.cell("Your table: Hungry, 1: Burger")).to_have_value("0.24")
 
 
-def test_a_variants_link_opens_it_for_checking(app):
-    app.open("lunch", "practice", {"practice.tab": "exercises", "set.task": "viterbi"})
-    sheets = app.download(app.page.get_by_role("button", name="Sheets, HTML").click).decode()
-    link = app.panel("links").get_by_role("link").nth(29).get_attribute("href")
+def test_a_variants_link_opens_it_for_checking(new_tab):
+    new_tab.open("lunch", "practice", {"practice.tab": "exercises", "set.task": "viterbi"})
+    sheets = new_tab.download(new_tab.page.get_by_role("button", name="Sheets, HTML").click).decode()
+    link = new_tab.panel("links").get_by_role("link").nth(29).get_attribute("href")
     assert link in sheets
-    app.page.goto(link)
-    expect(app.settle().cell("Your best path")).to_be_visible()
+    new_tab.page.goto(link)
+    expect(new_tab.settle().cell("Your best path")).to_be_visible()
 
 
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if load_example(name).lesson])

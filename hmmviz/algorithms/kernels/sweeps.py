@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hmmviz.algorithms.kernels import kernel
 from hmmviz.algorithms.kernels.arrays import LN2, Columns, Steps, Weights, log2
 from hmmviz.algorithms.kernels.job import Job
 from hmmviz.algorithms.kernels.logs import log_sweep
@@ -29,8 +30,7 @@ class Swept:
         totals = self.columns.totals
         logs = totals[:, 0] + totals[:, 1]
         if self.offsets.any():
-            owners = np.repeat(np.arange(len(logs)), np.diff(self.steps.bounds))
-            logs += np.bincount(owners, self.offsets[self.steps.rows], len(logs))
+            _add_offsets(logs, self.offsets, self.steps)
         return logs * LN2
 
     @lazy
@@ -89,3 +89,13 @@ def sweep_in_logs(log_weights: Weights, steps: Steps, best: bool, keep: bool = T
 
 def best_sweep(job: Job) -> Swept:
     return sweep_in_logs(job.logs, job.steps, best=True)
+
+
+@kernel
+def _add_offsets(logs: np.ndarray, offsets: np.ndarray, steps: Steps) -> None:
+    """To each sequence's total, what was taken off its observations' likelihoods."""
+    for n in range(len(logs)):
+        total = 0.0
+        for row in steps.rows[steps.bounds[n] : steps.bounds[n + 1]]:
+            total += offsets[row]
+        logs[n] += total
