@@ -68,6 +68,11 @@ def refuse_first(observations: np.ndarray, is_wrong: np.ndarray, cause: str) -> 
         raise InputError(f"{quoted(number_text(observations[index]))} at position {index + 1:,} {cause}.")
 
 
+def numbers_text(numbers: np.ndarray) -> str:
+    """The shortest text that reads back as exactly these numbers."""
+    text = " ".join(map(repr, numbers.astype(float).tolist()))
+    return text.replace(".0 ", " ").removesuffix(".0").replace("nan", MISSING)
+
+
 def number_text(number: float) -> str:
-    """The shortest text that reads back as exactly this number."""
-    return MISSING if math.isnan(number) else repr(float(number)).removesuffix(".0")
+    return numbers_text(np.array([number]))

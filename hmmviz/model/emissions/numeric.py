@@ -12,7 +12,7 @@ from hmmviz.model.emissions.family import Estimate, Lookup
 from hmmviz.model.errors import InputError, ModelError, all_quoted, quoted
 from hmmviz.model.lazy import lazy
 from hmmviz.model.limits import MAX_MAGNITUDE
-from hmmviz.model.measurements import number_text, read_numbers, refuse_first
+from hmmviz.model.measurements import numbers_text, read_numbers, refuse_first
 from hmmviz.model.names import MISSING
 from hmmviz.model.observations import Observations
 from hmmviz.model.positions import CODE
@@ -177,7 +177,7 @@ class NumericFamily(ABC):
         return numbers
 
     def write(self, observations: np.ndarray) -> str:
-        return " ".join(map(number_text, observations.tolist()))
+        return numbers_text(observations)
 
     def decode(self, observations: np.ndarray) -> list[Any]:
         return observations.tolist()
