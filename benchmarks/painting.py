@@ -39,7 +39,7 @@ def until_key_is_painted(visitor: Visitor, key: str, charts: int = 1, needs_answ
 
 
 def edit(visitor: Visitor, value: str, table: str = "Start", charts: int = 1) -> float:
-    visitor.page.locator(f'input[aria-label^="{table}"]').first.fill(value)
+    visitor.page.locator(f'input[aria-label^="{table}"]:visible').first.fill(value)
     return until_key_is_painted(visitor, "Enter", charts)
 
 
