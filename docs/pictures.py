@@ -24,7 +24,8 @@ def main() -> None:
     with chromium() as browser, serve() as (address, _):
         for name, place in PICTURES.items():
             visitor = Visitor(browser, address, color_scheme="dark" if name == "explore-casino" else "light")
-            visitor.open(*place).settle().page.screenshot(path=Path(__file__).parent / "pictures" / f"{name}.png")
+            visitor.open(*place).button("Stop").wait_for(state="hidden")
+            visitor.settle().page.screenshot(path=Path(__file__).parent / "pictures" / f"{name}.png")
             visitor.context.close()
 
 

@@ -69,6 +69,7 @@ def app(loaded_tab):
     loaded_tab.page.bring_to_front()
     yield loaded_tab
     loaded_tab.page.keyboard.press("Escape")
+    loaded_tab.page.emulate_media(color_scheme="light")
     loaded_tab.page.evaluate("document.querySelector('[data-testid=stMain]')?.scrollTo(0, 0)")
     problems = list(loaded_tab.problems)
     loaded_tab.problems.clear()

@@ -17,9 +17,9 @@ TYPED = ["0", "1", "0.5", "1/3", "30%", "0,9", "1e-9", "2", "x", ""]
 
 
 @pytest.mark.parametrize("title", TITLES)
-def test_every_example_on_every_page(visit, title):
-    app = visit(color_scheme="dark" if len(title) % 2 else "light").open()
-    app.go_to(title)
+def test_every_example_on_every_page(app, title):
+    app.page.emulate_media(color_scheme="dark" if len(title) % 2 else "light")
+    app.open().go_to(title)
     for name in EXAMPLES:
         app.cell("Example").select_option(name)
         expect(app.settle().page.locator(".hmm-panel").first).to_be_visible()
@@ -40,8 +40,9 @@ def test_awkward_names_stay_text_in_every_view(app):
 
 
 @pytest.mark.parametrize(("width", "height"), [(390, 800), (1280, 720)])
-def test_nothing_sticks_out_sideways(visit, width, height):
-    app = visit(width=width, height=height).open("splice-site", view={"presenter": width > 400})
+def test_nothing_sticks_out_sideways(new_tab, width, height):
+    new_tab.page.set_viewport_size({"width": width, "height": height})
+    app = new_tab.open("splice-site", view={"presenter": width > 400})
     for path in PAGES:
         app.follow("splice-site", path, {"presenter": width > 400})
         assert app.page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth <= main.clientWidth"), path
@@ -88,7 +89,9 @@ def test_a_random_walk_of_100_actions(new_tab, seed):
         lambda: type_in(".hmm-grids input", TYPED),
         lambda: type_in("[data-control=observations] input", ["?", "? ? ? ?", "", "nonsense"]),
         lambda: new_tab.press(rng.choice(["Sample", "Sample", "Undo", "Redo"])),
-        lambda: new_tab.choose("Example", rng.choice(["Lunch", "Birth", "Eddy", "A profile", "The drunkard", "Two coins"])),
+        lambda: new_tab.choose(
+            "Example", rng.choice(["Lunch", "Birth", "Eddy", "A profile", "The drunkard", "Two coins"])
+        ),
         lambda: click(".hmm-player button, .hmm-controls button, .hmm-body button, .hmm-lesson button"),
         lambda: page.keyboard.press("PageDown"),
         click_a_figure,

@@ -14,7 +14,10 @@ def test_lunch_opens_first_and_fits_the_screen(new_tab):
     new_tab.settle(90_000)
     expect(new_tab.panel("forward")).to_contain_text("0.025176")
     expect(new_tab.panel("viterbi")).to_contain_text("Hungry → Hungry → Thirsty, P = 0.008316")
-    for part in (*map(new_tab.panel, ("diagram", "histogram", "forward", "viterbi")), new_tab.cell("Emissions: Thirsty, Soda")):
+    for part in (
+        *map(new_tab.panel, ("diagram", "histogram", "forward", "viterbi")),
+        new_tab.cell("Emissions: Thirsty, Soda"),
+    ):
         expect(part).to_be_in_viewport(ratio=1)
     new_tab.type_in("Observations", "Burger ? Soda")
     expect(new_tab.panel("forward")).to_contain_text("0.0729")

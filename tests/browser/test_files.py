@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from hmmviz.examples import load_example
 from hmmviz.files.model_file import load_work, work_text
-from tests.browser.driver import CLIPBOARD, ROOT, serve, streamlit_command
+from tests.browser.driver import ROOT, serve, streamlit_command
 
 FETCHING = """
 import os, sys, urllib.request
@@ -48,14 +48,17 @@ def test_figures_and_tables_download(app):
     assert b"2,Ice-cream,0.0288,0.0696" in saved_as("CSV")
 
 
-def test_share_copies_a_link_with_the_page_and_view_and_visitors_stay_apart(visit):
-    first, second = visit(permissions=CLIPBOARD).open(), visit()
+def test_share_copies_a_link_with_the_page_and_view_and_visitors_stay_apart(app, new_tab):
+    first = app.open()
+    second = new_tab
+    first.page.bring_to_front()
     first.type_in("Start: Hungry", "0.9")
     first.go_to("Step through")
     first.press("All paths", "radio")
     first.press("Share")
     link = first.page.evaluate("navigator.clipboard.readText()")
     expect(first.cell("Link")).to_have_value(link)
+    second.page.bring_to_front()
     second.page.goto(second.address)
     expect(second.settle().cell("Start: Hungry")).to_have_value("0.4")
     second.page.goto(link)

@@ -30,8 +30,8 @@ def test_work_too_long_for_a_link_survives_a_reload(new_tab):
     assert saved_observations(new_tab) == BASES
 
 
-def test_another_browser_is_told_what_the_address_lacks(visit):
-    first = visit()
+def test_another_browser_is_told_what_the_address_lacks(app, visit):
+    first = app
     open_long_sequence(first)
     second = visit()
     second.page.goto(first.page.url)

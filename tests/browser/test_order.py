@@ -11,9 +11,9 @@ from tests.browser.driver import CLIPBOARD
 
 
 @pytest.fixture(params=["tap", "click"])
-def hand(request, visit):
+def hand(request, visit, usual_context):
     """A visitor, and how they press a button."""
-    app = visit(has_touch=request.param == "tap", permissions=CLIPBOARD)
+    app = visit(has_touch=True, permissions=CLIPBOARD) if request.param == "tap" else visit(context=usual_context)
     return app, lambda name: getattr(app.button(name), request.param)()
 
 
