@@ -54,6 +54,7 @@ class Labelled extends Control {
 
   arrange({ key, label, width, unlabelled = false, problem }) {
     this.root.dataset.control = key;
+    this.root.classList.toggle("sized", Boolean(width));
     this.root.style.width = width ? `${width / 15}rem` : "";
     this.root.title = unlabelled || this.scope.panel ? label : "";
     this.caption.hidden = unlabelled;
