@@ -88,8 +88,10 @@ def work_in(query: str, parts: Mapping[str, str]) -> tuple[Work, dict[str, Any],
 
 
 def _warning(lost: Collection[str]) -> str:
-    what = listed([words for kind, words in PART_NAMES.items() if kind in lost]) if lost else ""
-    return what and f"Too long for the address, and not kept in this browser: {what}. Open the saved file."
+    if not lost:
+        return ""
+    what = listed([words for kind, words in PART_NAMES.items() if kind in lost])
+    return f"Too long for the address, and not kept in this browser: {what}. Open the saved file."
 
 
 def first_workspace(query: str, parts: Mapping[str, str], private: Stored) -> Workspace:
